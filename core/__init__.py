@@ -1,0 +1,1 @@
+"""Shortlist's numbers. docs/python.md describes each name."""

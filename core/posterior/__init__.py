@@ -1,0 +1,1 @@
+"""The full-Bayes posterior of the true Sharpe ratios."""

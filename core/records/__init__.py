@@ -1,0 +1,1 @@
+"""Track records: what each manager showed, and how noisy that is."""

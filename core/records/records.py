@@ -1,0 +1,56 @@
+"""The records of one platform, whatever file they came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from core.arrays import Bools, Floats
+from core.records.correlation import Correlation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHARPE_RATIO = "Sharpe ratio"
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """A manager who is in the file but not in the review."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Every array has shape (k,), in the order of `names`, which are unique."""
+
+    names: tuple[str, ...]
+    sharpe: Floats  # the raw record, as a spreadsheet gives it
+    estimate: Floats  # the record corrected for smoothing; `sharpe` itself in a summary
+    se: Floats  # standard error of `estimate`
+    years: Floats  # length of the record; 1/se² where a summary gives only the error
+    corr: Correlation = None  # of the errors
+    metric: str = SHARPE_RATIO  # under any other name, years and horizons have no meaning
+
+    returns: pd.DataFrame | None = None  # decimal excess returns, oldest first, a column a name
+    periods_per_year: float | None = None
+    autocorrelation: Floats | None = None  # lag one, shrunk across managers
+    smoothing: Floats | None = None  # estimate / sharpe, at most 1
+
+    capital: Floats | None = None
+    volatility: Floats | None = None  # annual, decimal; NaN where not given
+    closed: Bools | None = None
+    next_period: Floats | None = None  # NaN where not given
+    truth: Floats | None = None  # known only in simulation
+
+    excluded: tuple[Exclusion, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def is_sharpe(self) -> bool:
+        return self.metric == SHARPE_RATIO

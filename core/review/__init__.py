@@ -1,0 +1,1 @@
+"""Records, assumptions and results together."""

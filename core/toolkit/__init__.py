@@ -1,0 +1,1 @@
+"""Stand-alone Bayesian estimators, samplers and diagnostics."""
