@@ -28,3 +28,17 @@ def checked_records(x: ArrayLike, se: ArrayLike, at_least: int = 1) -> tuple[Flo
     if not usable.all():
         raise InputError(f"se[{usable.argmin()}] must be a finite number above zero.")
     return records, errors
+
+
+def chunks(rows: int, cells_per_row: int, cells: int = 40_000) -> list[slice]:
+    """Blocks of rows small enough for their working arrays to stay in the processor's cache."""
+    size = max(1, cells // max(cells_per_row, 1))
+    return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def stratified_counts(weights: Floats, total: int, rng: np.random.Generator) -> Ints:
+    """Whole counts along the last axis that sum to `total`, each with mean `total` × its share."""
+    cumulative = np.cumsum(weights, axis=-1)
+    offset = 0.999999 * rng.random((*weights.shape[:-1], 1))
+    edges = (cumulative / cumulative[..., -1:] * total + offset).astype(np.intp)
+    return np.diff(edges, axis=-1, prepend=0)

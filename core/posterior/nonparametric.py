@@ -1,0 +1,75 @@
+"""A population of any shape, fitted by maximum likelihood on a grid (Kiefer and Wolfowitz, 1956).
+
+The fitted population is then taken as known, so the intervals are too narrow.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.arrays import Floats
+from core.posterior.mixture import Mixture
+from core.posterior.prior import Prior
+from core.posterior.result import SEED, Population, Posterior, batch_size
+from core.posterior.spread import FixedSpread
+
+MOST_ATOMS = 150
+
+
+def atoms_for(x: Floats, se: Floats) -> tuple[Floats, float]:
+    """Points of a lattice near the records, and its spacing. Gaps, as before an outlier, cost nothing."""
+    step = float(np.quantile(se, 0.1)) / 6
+    while True:
+        cells = np.unique(np.round((x - x.min()) / step))
+        near = np.unique(np.clip(cells[:, None] + np.arange(-8, 9), 0, cells[-1]))
+        if near.size <= MOST_ATOMS:
+            return x.min() + step * near, step
+        step *= 1.3
+
+
+def mixing_weights(likelihood: Floats) -> Floats:
+    """The weights that maximise Σ ln(likelihood @ weights), by Newton steps kept non-negative."""
+    from scipy.optimize import nnls  # slow to import, and only this prior needs it
+
+    k, size = likelihood.shape
+    weights = np.full(size, 1 / size)
+    for _ in range(10):  # EM first brings the quadratic model within reach
+        weights *= (1 / (likelihood @ weights)) @ likelihood / k
+    for _ in range(200):
+        fitted = likelihood @ weights
+        ratios = likelihood / fitted[:, None]
+        gradient = ratios.mean(axis=0)
+        if gradient.max() < 1 + 1e-6:
+            break
+        curvature = ratios.T @ ratios / k
+        curvature += np.diag(1e-9 * curvature.diagonal() + 1e-12)
+        root = np.linalg.cholesky(curvature)
+        goal = nnls(root.T, np.linalg.solve(root, curvature @ weights + gradient - 1), maxiter=50 * size)[0]
+        steps = 0.999 * 0.5 ** np.arange(12)[:, None]
+        trials = weights + steps * (goal / goal.sum() - weights)
+        weights = trials[np.log(likelihood @ trials.T).sum(axis=0).argmax()]
+    return weights
+
+
+def fit_nonparametric(x: Floats, se: Floats, prior: Prior) -> Posterior:
+    order = np.lexsort((se, x))
+    atoms, step = atoms_for(x, se)
+    # Each atom is a narrow normal, so that every posterior has a density.
+    even = Mixture.of(1 / atoms.size, atoms, step / 2)
+    weights = mixing_weights(even.updated(x[order], se[order])[0].weights)
+    used = weights > 1e-3 / x.size
+    skill = Mixture.of(weights[used] / weights[used].sum(), atoms[used], step / 2)
+    marginals = skill.updated(x, se)[0]
+
+    def batches() -> Iterator[Floats]:
+        rng, rank, rows = np.random.default_rng(SEED), order.argsort(), np.arange(x.size)
+        shape, edges = (batch_size(x.size), x.size), marginals.weights.cumsum(axis=1)[:, :-1]
+        while True:
+            atom = (rng.random(shape)[:, rank, None] > edges).sum(axis=2)
+            yield marginals.means[rows, atom] + marginals.sds[rows, atom] * rng.standard_normal(shape)[:, rank]
+
+    # By Tweedie's formula the estimate's slope in the record is its variance over the error's.
+    own_weight = np.minimum((marginals.sd / se) ** 2, 1)
+    return Posterior(
+        prior, marginals, own_weight, FixedSpread(float(skill.sd[0])), Population(np.ones(1), skill), batches
+    )

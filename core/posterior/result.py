@@ -1,0 +1,107 @@
+"""The one result that every prior gives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.posterior.mixture import Mixture
+from core.posterior.prior import Prior
+from core.posterior.spread import Spread
+from core.toolkit.diagnostics import Diagnostics
+
+SEED = 203
+CELLS_PER_BATCH = 500_000
+P_BEST_ERROR = 0.01  # the largest standard error that simulation may leave in a chance of being best
+FEWEST_DRAWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """The distribution of skill under each plausible centre and spread, and each one's probability."""
+
+    weights: Floats  # (nodes,)
+    skill: Mixture  # a row a node
+
+    @classmethod
+    def on_nodes(cls, prior: Prior, weights: Floats, centres: Floats, taus: Floats) -> "Population":
+        scales, scale_weights = prior.scale_nodes()
+        return cls(weights, Mixture.of(scale_weights, centres[:, None], taus[:, None] * scales))
+
+    @property
+    def newcomer(self) -> Mixture:
+        """What to believe of a manager whose record has not been seen."""
+        skill = self.skill
+        return Mixture.of((self.weights[:, None] * skill.weights).ravel(), skill.means.ravel(), skill.sds.ravel())
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Beliefs about each manager's true value. Arrays have shape (k,), in the order of the records."""
+
+    prior: Prior
+    marginals: Mixture
+    own_weight: Floats  # how far the estimate follows the manager's own record, from 0 to 1
+    tau: Spread
+    population: Population
+    batches: Callable[[], Iterator[Floats]]  # joint draws, (draws, k) at a time, the same on each call
+    diagnostics: Diagnostics | None = None  # present when the posterior was sampled
+
+    @property
+    def mean(self) -> Floats:
+        return self.marginals.mean
+
+    @property
+    def sd(self) -> Floats:
+        return self.marginals.sd
+
+    @property
+    def centre(self) -> float:
+        """The expected platform mean, m."""
+        return float(self.population.weights @ self.population.skill.mean)
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """The central interval of each true value."""
+        if not 0 < level < 1:
+            raise InputError("level must lie between 0 and 1, such as 0.95.")
+        return self.marginals.interval(level)
+
+    def prob_above(self, hurdle: float) -> Floats:
+        return 1 - self.marginals.cdf(hurdle)
+
+    def predictive(self, manager: int, years: float) -> Mixture:
+        """The Sharpe ratio that the manager at this position will show over the next `years`."""
+        if not years > 0:
+            raise InputError("The horizon must be more than 0 years.")
+        return self.marginals[[manager]].with_noise(1 / years)
+
+    def draws(self, at_least: int = 4000) -> Floats:
+        """Joint draws, (draws, k). A sampled posterior gives no more than it kept."""
+        taken: list[Floats] = []
+        for batch in self.batches():
+            taken.append(batch)
+            if len(taken) * len(batch) >= at_least:
+                break
+        return np.concatenate(taken)
+
+    @cached_property
+    def p_best(self) -> Floats:
+        """Each manager's chance of having the highest true value."""
+        k = self.mean.size
+        if self.prior.tau == 0:
+            return np.full(k, 1 / k)
+        wins = np.zeros(k)
+        for batch in self.batches():
+            wins += np.bincount(batch.argmax(axis=1), minlength=k)
+            count = wins.sum()
+            leader = min(wins.max() / count, 0.5)
+            if count >= max(FEWEST_DRAWS, leader * (1 - leader) / P_BEST_ERROR**2):
+                break
+        return wins / wins.sum()
+
+
+def batch_size(managers: int) -> int:
+    return max(20, min(CELLS_PER_BATCH // managers, 20_000))
