@@ -12,37 +12,43 @@ from core.posterior.normal import given_tau, true_values
 from core.posterior.prior import Prior
 from core.posterior.result import SEED, Population, Posterior
 from core.posterior.spread import FixedSpread, SampledSpread
-from core.toolkit.diagnostics import diagnose
+from core.toolkit.diagnostics import Diagnostics, diagnose
 
 WARM_UP = 100
-KEPT_CELLS = 2_500_000
+KEPT_CELLS = 1_000_000
+MOST_CELLS = 30_000_000
+MOST_ROUNDS = 4
 POPULATION_NODES = 300
 
 
-def run_length(managers: int) -> tuple[int, int]:
-    """Chains and sweeps. They depend on size alone, so the result is the same on any machine."""
-    chains = int(np.clip(2000 // managers, 4, 24))
-    return chains, int(np.clip(6_000_000 // (chains * managers), 600, 1000 if managers <= 100 else 2000))
+def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Floats, Diagnostics]:
+    """Traces of τ and m, (2, draws); thinned sweeps, (4, draws, k); and how well the chains mixed.
+
+    The run is extended until it passes. It never looks at a clock, so any machine gives the same result.
+    """
+    chains = int(np.clip(2000 // x.size, 4, 24))
+    length = int(np.clip(12_000_000 // (chains * x.size), 500, 1000))
+    thin = max(round(chains * length / np.clip(KEPT_CELLS // x.size, 400, 6000)), 1)
+    watched = np.linspace(0, x.size - 1, 4).astype(int)  # the worst record, the best, and two between
+    run = islice(sweeps(x, noise, prior, chains, np.random.default_rng(SEED)), WARM_UP, None)
+    traces, kept = [], []
+    for rounds in range(1, int(np.clip(MOST_CELLS // (chains * length * x.size), 1, MOST_ROUNDS)) + 1):
+        for step, sweep in enumerate(islice(run, length)):
+            traces.append(np.vstack([sweep.tau, sweep.m, sweep.theta[:, watched].T]))
+            if step % thin == 0:
+                kept.append(np.array([sweep.theta, sweep.mean, sweep.gain, sweep.skill_variance], dtype=np.float32))
+        quantities = np.stack(traces, axis=-1)
+        diagnostics = diagnose(*quantities[0 if prior.tau is None else 1 :])
+        if diagnostics.passed:
+            break
+    return quantities[:2].reshape(2, -1), np.concatenate(kept[::rounds], axis=1), diagnostics
 
 
 def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:
     factors, order, rank = noise.as_factors, noise.rank.argsort(), noise.rank
     ordered = FactorNoise(factors.own[order], factors.loadings[order], np.arange(x.size))
     origin = np.median(x)
-    chains, length = run_length(x.size)
-    keep = np.clip(KEPT_CELLS // x.size, 400, 6000)
-    thin = max(round(chains * length / keep), 1)
-    watched = np.linspace(0, x.size - 1, 4).astype(int)  # the worst record, the best, and two between
-
-    traces = np.empty((length, 2 + watched.size, chains))
-    kept = np.empty((4, len(range(0, length, thin)), chains, x.size), dtype=np.float32)
-    run = sweeps(x[order] - origin, ordered, prior, chains, np.random.default_rng(SEED))
-    for step, sweep in enumerate(islice(run, WARM_UP, WARM_UP + length)):
-        traces[step, 0], traces[step, 1], traces[step, 2:] = sweep.tau, sweep.m, sweep.theta[:, watched].T
-        if step % thin == 0:
-            kept[:, step // thin] = sweep.theta, sweep.mean, sweep.gain, sweep.skill_variance
-    theta, means, gains, skill_variance = (part.reshape(-1, x.size) for part in kept)
-    taus, centres = traces[:, 0].ravel(), origin + traces[:, 1].ravel()
+    (taus, centres), (theta, means, gains, skill_variance), diagnostics = run_chains(x[order] - origin, ordered, prior)
 
     # Shared luck cancels against the others' records, so own weight uses the error that is left.
     tau = taus.mean()
@@ -59,7 +65,7 @@ def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:
         marginals,
         own_weight,
         SampledSpread(taus) if prior.tau is None else FixedSpread(prior.tau),
-        Population.on_nodes(prior, np.full(nodes.size, 1 / nodes.size), centres[nodes], taus[nodes]),
+        Population.on_nodes(prior, np.full(nodes.size, 1 / nodes.size), origin + centres[nodes], taus[nodes]),
         lambda: iter([draws]),
-        diagnose(*traces.transpose(1, 2, 0)[0 if prior.tau is None else 1 :]),
+        diagnostics,
     )

@@ -58,7 +58,9 @@ class IntegratedSpread(Spread):
 
     @property
     def mean(self) -> float:
-        return float(self.weights @ self.axis.values)
+        # τ itself is odd, so the midpoint rule needs Euler and Maclaurin's end correction at zero.
+        at_zero = (9 * self.weights[0] - self.weights[1]) / 8 if self.axis.low == 0 else 0
+        return float(self.weights @ self.axis.values - self.axis.scale * self.axis.step * at_zero / 24)
 
     @cached_property
     def curve(self) -> tuple[Floats, Floats, Floats]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHARPE_RATIO = "Sharpe ratio"
+MOST_MANAGERS = 50_000
 
 
 @dataclass(frozen=True)
@@ -30,17 +31,18 @@ class Records:
     sharpe: Floats  # the raw record, as a spreadsheet gives it
     estimate: Floats  # the record corrected for smoothing; `sharpe` itself in a summary
     se: Floats  # standard error of `estimate`
-    years: Floats  # length of the record; 1/se² where a summary gives only the error
+    years: Floats  # length of the record; from an error alone, 1/se² (NaN if not a Sharpe ratio)
     corr: Correlation = None  # of the errors
-    metric: str = SHARPE_RATIO  # under any other name, years and horizons have no meaning
+    average_correlation: float = 0.0  # of the returns
+    metric: str = SHARPE_RATIO  # what the records estimate
 
     returns: pd.DataFrame | None = None  # decimal excess returns, oldest first, a column a name
     periods_per_year: float | None = None
     autocorrelation: Floats | None = None  # lag one, shrunk across managers
-    smoothing: Floats | None = None  # estimate / sharpe, at most 1
+    smoothing: Floats | None = None  # true risk is the reported risk over this, which is at most 1
 
     capital: Floats | None = None
-    volatility: Floats | None = None  # annual, decimal; NaN where not given
+    volatility: Floats | None = None  # annual, decimal, corrected for smoothing; NaN where not given
     closed: Bools | None = None
     next_period: Floats | None = None  # NaN where not given
     truth: Floats | None = None  # known only in simulation

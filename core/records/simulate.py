@@ -7,11 +7,10 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.records.records import Records
+from core.records.records import MOST_MANAGERS, Records
 
 TrueFamily = Literal["normal", "student-t", "laplace"]
 TRUE_NU = 4
-MOST_MANAGERS = 50_000
 
 
 @dataclass(frozen=True)
