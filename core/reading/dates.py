@@ -1,0 +1,105 @@
+"""Dates as people write them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.reading.options import Question
+from core.reading.words import month_number
+from core.records.calendar import Days
+
+NO_DATE = np.datetime64("NaT", "D")
+CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
+WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
+LOOKS_DATED = re.compile(r"\d[-/. ]\d{1,2}[-/. ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}")
+# Applied once every separator is a space and every month's name is M and its number.
+UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y", "M%m %d %y")
+MONTHS = ("M%m %Y", "%Y M%m", "M%m %y", "%y M%m")
+ORDERS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y"), "year-first": ("%y %m %d",)}
+EXCEL_EPOCH = np.datetime64("1899-12-30")
+
+
+def _normalised(text: str) -> str:
+    text = WEEKDAY.sub("", CLOCK.sub("", text))
+    text = re.sub(r"[Qq]([1-4])|(?<!\d)([1-4])[Qq]", lambda found: f" M{int(found[1] or found[2]) * 3:02} ", text)
+    tokens = re.findall(r"M\d{1,2}|\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    return " ".join(f"M{month:02}" if (month := month_number(token)) else token for token in tokens)
+
+
+def _parsed(texts: Sequence[str], formats: Sequence[str]) -> Days:
+    dates, pending = np.full(len(texts), NO_DATE), np.array(texts, dtype=object)
+    for pattern in formats:
+        todo = np.flatnonzero(np.isnat(dates))
+        found = pd.to_datetime(pending[todo], format=pattern, errors="coerce")
+        if "%y" in pattern:  # 65 is 1965, not 2065
+            found = found.where(found.year <= pd.Timestamp.now().year + 10, found - pd.DateOffset(years=100))
+        dates[todo] = found.where((found.year > 1800) & (found.year < 2200)).to_numpy().astype("datetime64[D]")
+    return dates
+
+
+def _readings(texts: Sequence[str]) -> dict[str, Days]:
+    normalised = [_normalised(text) for text in texts]
+    certain = _parsed(normalised, UNAMBIGUOUS + MONTHS)
+    unsettled = [text if missing else "" for text, missing in zip(normalised, np.isnat(certain), strict=True)]
+    return {order: np.where(np.isnat(certain), _parsed(unsettled, formats), certain) for order, formats in ORDERS.items()}
+
+
+def are_dates(texts: Sequence[str]) -> np.ndarray:
+    """Whether each text is a date in some order."""
+    answer = np.array([len(text) < 40 and bool(LOOKS_DATED.search(text)) for text in texts], dtype=bool)
+    if answer.any():
+        readings = _readings([text for text, likely in zip(texts, answer, strict=True) if likely])
+        answer[answer] = ~np.isnat(np.array(list(readings.values()))).all(axis=0)
+    return answer
+
+
+def from_numbers(texts: Sequence[str]) -> Days:
+    """Dates written as 20240131, 202401, 2024.01, 2024, or as Excel's count of days."""
+    dates = np.full(len(texts), NO_DATE)
+    for shape, pattern in ((r"\d{8}", "%Y%m%d"), (r"\d{6}", "%Y%m"), (r"\d{4}\.\d\d", "%Y.%m"), (r"\d{4}", "%Y")):
+        chosen = [index for index, text in enumerate(texts) if re.fullmatch(shape, text)]
+        dates[chosen] = _parsed([texts[index] for index in chosen], [pattern])
+    for index, text in enumerate(texts):
+        if re.fullmatch(r"[2-6]\d{4}(\.0+)?", text):
+            dates[index] = EXCEL_EPOCH + int(text[:5])
+    return dates
+
+
+def _is_regular(dates: Days) -> bool:
+    gaps = np.diff(np.unique(dates[~np.isnat(dates)])).astype(int)
+    return gaps.size > 0 and gaps.max() <= max(8 * np.median(gaps), 15)
+
+
+def parse_dates(texts: Sequence[str], order: str | None) -> tuple[Days, str]:
+    """The dates of a column's distinct texts, NaT where there is none, and the order that they are in."""
+    numeric = from_numbers(texts)
+    readings = {name: np.where(np.isnat(numeric), dates, numeric) for name, dates in _readings(texts).items()}
+    if all(np.array_equal(dates, readings["day-first"], equal_nan=True) for dates in readings.values()):
+        return readings["day-first"], "not needed"
+    if order:
+        return readings[order], order
+    readable = {name: int((~np.isnat(dates)).sum()) for name, dates in readings.items()}
+    possible = [name for name in readings if readable[name] == max(readable.values())]
+    # Read the wrong way round, monthly dates bunch into a few days of each year.
+    likely = [name for name in possible if _is_regular(readings[name])] or possible
+    first = readings[likely[0]]
+    differing = [np.flatnonzero((readings[name] != first) & ~np.isnat(first)) for name in likely[1:]]
+    example = next((texts[where[0]] for where in differing if where.size), None)
+    if example is None:
+        return first, likely[0]
+    labels = {name: name.replace("-", " ").capitalize() for name in likely}
+    raise Question.about("date_order", f"In dates such as {example}, which part comes first?", labels)
+
+
+def window_bound(text: str, last: bool) -> np.datetime64:
+    """The first or last day of a year, month or day written as 2024, 2024-01 or 2024-01-31."""
+    try:
+        if not re.fullmatch(r"\d{4}(-\d\d){0,2}", text.strip()):
+            raise ValueError(text)
+        start = np.datetime64(text.strip())
+    except ValueError as error:
+        raise InputError(f"“{text}” is not a date. Write it as 2024, 2024-01 or 2024-01-31.") from error
+    return (start + 1).astype("datetime64[D]") - 1 if last else start.astype("datetime64[D]")

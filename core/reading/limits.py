@@ -1,0 +1,24 @@
+"""The largest input that is read."""
+
+from core.errors import InputError
+from core.records.records import MOST_MANAGERS
+
+MOST_BYTES = 50_000_000
+MOST_CELLS = 10_000_000
+MOST_UNPACKED_BYTES = 200_000_000
+TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // 10**6} MB. Remove some dates or managers."
+
+
+def check_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise InputError(TOO_LARGE)
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
+        raise InputError(f"The table spans more than the limit of {MOST_CELLS:,} cells. Remove some dates or managers.")
+
+
+def check_managers(count: int) -> None:
+    if count > MOST_MANAGERS:
+        raise InputError(f"The file has {count:,} managers; the limit is {MOST_MANAGERS:,}.")

@@ -1,0 +1,102 @@
+"""The analyst's overrides. The Data page's form and the command line's flags are both built from them."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from core.errors import InputError
+from core.records.calendar import FREQUENCIES
+from core.records.screen import MIN_MONTHS
+
+ROLES = {
+    "manager": "A manager's returns or NAVs",
+    "benchmark": "Benchmark or total",
+    "cash": "Cash return",
+    "date": "Date",
+    "name": "Manager's name",
+    "value": "Return or NAV",
+    "year": "Calendar year",
+    "month": "Calendar month",
+    "sharpe": "Annual Sharpe ratio",
+    "monthly-sharpe": "Monthly Sharpe ratio",
+    "estimate": "Other estimate",
+    "years": "Length in years",
+    "months": "Length in months",
+    "se": "Standard error",
+    "variance": "Variance of the estimate",
+    "capital": "Capital",
+    "volatility": "Volatility",
+    "next": "Next-period result",
+    "closed": "Closed",
+    "ignore": "Ignored",
+}
+
+
+def option(label: str, about: str, kind: type = str, choices: tuple[str, ...] = ()) -> Any:
+    return field(default=None, metadata={"label": label, "about": about, "kind": kind, "choices": choices})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a matter to the reader. Saved reviews store these fields by name."""
+
+    sheet: str | None = option("Sheet", "the workbook's sheet")
+    header_row: int | None = option("Header row", "the row of column names, or 0 if there is none", int)
+    layout: str | None = option("Layout", "the table's shape", choices=("summary", "wide", "long", "grid"))
+    units: str | None = option("Units", "what the numbers are", choices=("decimal", "percent", "nav"))
+    frequency: str | None = option("Frequency", "how often returns are given", choices=tuple(FREQUENCIES))
+    date_order: str | None = option("Date order", "how to read 01/02/2024", choices=("day-first", "month-first", "year-first"))
+    decimal: str | None = option("Decimal mark", "how to read 1,250", choices=("point", "comma"))
+    cash: str | None = option("Cash", "an annual rate such as 4.8%, a column's name, or 'excess' for none")
+    cash_units: str | None = option(
+        "Cash column holds", "what the cash column holds", choices=("same", "annual-percent", "annual-decimal")
+    )
+    zeros: str | None = option("Suspect zeros", "what unlikely exact zeros mean", choices=("missing", "real"))
+    min_months: float | None = option("Minimum months", f"the shortest record kept (default {MIN_MONTHS})", float)
+    start: str | None = option("From", "the first date used, such as 2015-01")
+    end: str | None = option("To", "the last date used, such as 2024-12")
+    record_years: float | None = option("Record length, years", "every record's length, if a summary has none", float)
+    correlation: float | None = option("Average correlation", "between a summary's managers (default 0)", float)
+    roles: dict[str, str] = field(default_factory=dict)  # column name → a key of ROLES
+    include: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for spec in SINGLE_OPTIONS:
+            value, about = getattr(self, spec.name), spec.metadata
+            if value is None:
+                continue
+            if about["choices"] and value not in about["choices"]:
+                raise InputError(f"{about['label']} must be one of: {', '.join(about['choices'])}.")
+            if about["kind"] is not str and not (isinstance(value, int | float) and 0 <= value < math.inf):
+                raise InputError(f"{about['label']} must be a number, 0 or more.")
+        if self.correlation is not None and self.correlation > 0.99:
+            raise InputError("Average correlation must be from 0 to 0.99.")
+        for column, role in self.roles.items():
+            if role not in ROLES:
+                raise InputError(f"“{role}” is not a role for {column}. Choose from: {', '.join(ROLES)}.")
+
+    @property
+    def shortest_months(self) -> float:
+        return MIN_MONTHS if self.min_months is None else self.min_months
+
+
+SINGLE_OPTIONS = [spec for spec in fields(ReadOptions) if spec.metadata]
+
+
+class Question(InputError):
+    """The file does not settle something that changes the result."""
+
+    def __init__(self, text: str, answers: dict[str, dict[str, Any]]) -> None:
+        super().__init__(text)
+        self.answers = answers  # each answer's label → the overrides that give it
+
+    @classmethod
+    def about(cls, name: str, text: str, labels: dict[Any, str]) -> "Question":
+        return cls(text, {label: {name: value} for value, label in labels.items()})
+
+
+def merged(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Overrides, as they are stored, after `changes`. Empty ones are dropped."""
+    result = options | changes | {"roles": options.get("roles", {}) | changes.get("roles", {})}
+    return {name: value for name, value in result.items() if value not in (None, "", [], {})}

@@ -1,0 +1,61 @@
+"""The reader's steps, in order."""
+
+from dataclasses import replace
+
+from core.errors import InputError
+from core.reading.decode import decode_text
+from core.reading.limits import check_bytes
+from core.reading.observations import observe
+from core.reading.options import ReadOptions
+from core.reading.panel import lay_out
+from core.reading.readback import ReadBack
+from core.reading.roles import assign_roles
+from core.reading.series import read_series
+from core.reading.summary import read_summary
+from core.reading.table import find_table
+from core.reading.values import classify
+from core.reading.workbook import decode_workbook, is_workbook
+from core.records.records import Records
+
+CELLS_NAMED = 3
+
+
+def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Records:
+    """The records in a CSV, TSV or Excel file. `readback` is filled in even if the file is refused."""
+    options, readback = options or ReadOptions(), readback or ReadBack()
+    check_bytes(len(content))
+    if not content.strip():
+        raise InputError("The file is empty.")
+    if content.startswith(b"%PDF"):
+        raise InputError("This is a PDF. Export the table as CSV or Excel.")
+    cells = decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
+    table = find_table(cells, classify(cells), options.header_row, readback)
+    roles = assign_roles(table, options, readback)
+    if roles.layout == "summary":
+        _refuse_idle(options, "a summary", "units", "frequency", "cash", "start", "end")
+        records = read_summary(table, roles, options, readback)
+    else:
+        _refuse_idle(options, "a file of returns", "correlation", "record_years")
+        panel = lay_out(observe(table, roles, options, readback), table.values, options, readback)
+        records = read_series(panel, options, readback)
+
+    known = {*records.names, *(each.name for each in records.excluded), *table.headers}
+    if unknown := {*options.include, *options.exclude, *options.roles} - known:
+        raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
+    return replace(records, notes=(*_notes(readback), *readback.notes))
+
+
+def _refuse_idle(options: ReadOptions, what: str, *names: str) -> None:
+    """An override that could do nothing must not seem to have been applied."""
+    for name in names:
+        if getattr(options, name) not in (None, "excess"):
+            raise InputError(f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it.")
+
+
+def _notes(readback: ReadBack) -> list[str]:
+    notes = [f"Cash: {readback.facts['cash']}."] if "cash" in readback.facts else []
+    cells = [each for each in readback.skipped if each.column]
+    notes += [f"Row {each.row}, {each.column}, “{each.text}”: {each.reason}" for each in cells[:CELLS_NAMED]]
+    if len(cells) > CELLS_NAMED:
+        notes.append("More cells were left blank; the read-back lists them.")
+    return notes

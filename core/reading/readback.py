@@ -1,0 +1,47 @@
+"""What the reader understood, for the analyst to check."""
+
+from dataclasses import dataclass, field
+
+from core.arrays import Bools
+from core.records.raw import RawStatistics
+
+MOST_LISTED = 1000
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row or a cell that was not used."""
+
+    row: int
+    column: str
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Histories:
+    """Every series in a file of returns, ranked or not."""
+
+    names: list[str]
+    periods: list[str]  # the date, or number, of each row of `present`
+    present: Bools  # (periods, series)
+    raw: RawStatistics  # in excess of cash
+
+
+@dataclass(eq=False)
+class ReadBack:
+    """Filled in step by step, so that a file that is refused still shows how far the reader got."""
+
+    facts: dict[str, str] = field(default_factory=dict)  # an option's name → what was used
+    sheets: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, str] = field(default_factory=dict)  # a column's first value
+    skipped: list[Skipped] = field(default_factory=list)
+    skipped_count: int = 0
+    notes: list[str] = field(default_factory=list)
+    histories: Histories | None = None
+
+    def skip(self, row: int, column: str, text: object, reason: str) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < MOST_LISTED:
+            self.skipped.append(Skipped(int(row), column, str(text)[:80], reason))

@@ -1,0 +1,152 @@
+"""Step 4 for a summary: a row a manager."""
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.errors import InputError
+from core.reading.limits import check_managers
+from core.reading.options import Question, ReadOptions
+from core.reading.readback import ReadBack
+from core.reading.roles import Roles
+from core.reading.table import Table, unique_names
+from core.reading.words import means, not_managers, plain, years_in
+from core.records.records import SHARPE_RATIO, Exclusion, Records
+from core.records.screen import implausible, too_short
+
+NUMERIC = ("sharpe", "monthly-sharpe", "estimate", "se", "variance", "years", "months", "capital", "volatility", "next")
+LONGEST_YEARS = 200
+YES = {"yes", "y", "true", "1", "x", "ja", "oui"}
+CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
+
+
+class _Columns:
+    """The summary's numbers by role, and the first reason found against each row."""
+
+    def __init__(self, table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> None:
+        self.table, self.roles = table, roles
+        self.reasons: dict[int, str] = {}
+        self.mark = options.decimal or table.values.decimal_mark(table.codes[:, roles.columns(*NUMERIC)])
+        readback.facts["decimal"] = self.mark
+
+    def numbers(self, role: str) -> Floats | None:
+        if (column := self.roles.column(role)) is None:
+            return None
+        values, percent = self.table.values.as_numbers(self.table.codes[:, column], self.mark, money=role == "capital")
+        return np.where(percent, values / 100, values)
+
+    def reject(self, rows: Bools, role: str, need: str) -> None:
+        column = self.roles.of.index(role)
+        for row in np.flatnonzero(rows).tolist():
+            text = self.table.values.text[self.table.codes[row, column]][:40]
+            shown = f"“{text}”" if text else "blank"
+            self.reasons.setdefault(row, f"Row {self.table.rows[row]}: {self.table.headers[column]} is {shown}; {need}.")
+
+
+def _errors(columns: _Columns, header: str, is_sharpe: bool, options: ReadOptions) -> tuple[Floats, Floats, bool]:
+    """Standard errors, lengths in years, and whether those lengths were given rather than implied."""
+    years = se = None
+    for role, per_year in (("months", 12), ("years", 1)):
+        if (length := columns.numbers(role)) is not None:
+            years, length_role = length / per_year, role
+    for role, power in (("variance", 0.5), ("se", 1)):
+        if (given := columns.numbers(role)) is not None:
+            se, error_role = np.where((given > 1e-100) & (given < 1e100), given, np.nan) ** power, role
+    if se is not None:
+        columns.reject(np.isnan(se), error_role, "it must be a finite number above zero")
+        implied = 1 / se**2 if is_sharpe else np.full(se.size, np.nan)
+        return se, implied if years is None else np.where(years > 0, years, implied), years is not None
+    if not is_sharpe:
+        raise InputError(f"“{header}” is not a Sharpe ratio, so it needs a column of standard errors.")
+    if years is not None:
+        years = np.where((years > 0) & (years <= LONGEST_YEARS), years, np.nan)
+        columns.reject(np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years")
+    elif stated := options.record_years or years_in(header):
+        years = np.full(len(columns.table.rows), float(stated))
+    else:
+        text = "The file gives no length or standard error. How long are the records? Or add a column named years."
+        raise Question.about("record_years", text, {length: f"{length} years each" for length in (3, 5, 10)})
+    return 1 / np.sqrt(years), years, True
+
+
+def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
+    """Exact zeros, where they far outnumber the values around them."""
+    zeros = x == 0
+    counts = np.unique(x[~zeros & ~np.isnan(x)], return_counts=True)[1]
+    if options.zeros is None and zeros.sum() >= max(5, 0.03 * x.size, 4 * counts.max(initial=0)):
+        text = f"{zeros.sum():,} of {x.size:,} records are exactly 0. Does 0 stand for a missing value?"
+        raise Question.about("zeros", text, {"missing": "Yes, leave them out", "real": "No, they are real"})
+    return zeros & (options.zeros == "missing")
+
+
+def _closed(table: Table, roles: Roles) -> Bools | None:
+    if (column := roles.column("closed")) is None:
+        return None
+    words, header = [plain(text) for text in table.texts(column)], table.headers[column]
+    if means(header, "open"):
+        return np.array([word not in YES | {"", "open", "active", "live"} for word in words])
+    return np.array([word in CLOSED or (word in YES and plain(header) != "status") for word in words])
+
+
+def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> Records:
+    check_managers(len(table.rows))
+    columns = _Columns(table, roles, options, readback)
+    role = next(role for role in ("sharpe", "monthly-sharpe", "estimate") if role in roles.of)
+    header, is_sharpe, x = table.headers[roles.of.index(role)], role != "estimate", columns.numbers(role)
+    assert x is not None
+    places = [f"row {row}" for row in table.rows]
+    name_column = roles.column("name")
+    typed = [""] * x.size if name_column is None else table.texts(name_column)
+    typed = [name or place.capitalize() for name, place in zip(typed, places, strict=True)]
+
+    columns.reject(~(np.abs(x) < 1e100), role, "it must be a number")
+    columns.reject(_stand_in_zeros(x, options), role, "zeros here stand for missing values")
+    se, years, timed = _errors(columns, header, is_sharpe, options)
+    if role == "monthly-sharpe":
+        x = x * np.sqrt(12)
+        if roles.column("se", "variance") is not None:
+            se, years = se * np.sqrt(12), years if timed else years / 12
+
+    reasons, first_row = columns.reasons, {}
+    for row, name in enumerate(typed):
+        if (twin := first_row.setdefault((name, x[row], se[row]), row)) != row:
+            reasons.setdefault(row, f"It repeats {places[twin]}, so it counts once.")
+            typed[row] = f"{name} ({places[row]})"
+    names = unique_names(typed, places)
+    if names != typed:
+        readback.notes.append("Some names appear more than once with different records. Each is kept, with its row.")
+    others, include, exclude = not_managers(names), set(options.include), set(options.exclude)
+    for row, name in enumerate(names):
+        if name in exclude:
+            reasons[row] = "Excluded by the analyst."
+        elif name in others and name not in include:
+            reasons[row] = f"Row {table.rows[row]} is a benchmark, cash or a total, not a manager."
+        elif is_sharpe and row not in reasons and name not in include:
+            reason = implausible(x[row]) or (too_short(years[row], options.shortest_months) if timed else None)
+            if reason:
+                reasons[row] = f"Row {table.rows[row]}: {reason}"
+
+    excluded = tuple(Exclusion(names[row], reasons[row]) for row in sorted(reasons))
+    kept = [row for row in range(x.size) if row not in reasons]
+    if not kept:
+        raise InputError(f"No manager has a usable record. {excluded[0].name}: {excluded[0].reason}")
+    readback.facts["correlation"] = f"{options.correlation or 0:g}"
+    capital, volatility, later = (columns.numbers(optional) for optional in ("capital", "volatility", "next"))
+    if volatility is not None:
+        volatility = np.where(volatility > 0, volatility, np.nan)
+        volatility = volatility / (100 if np.median(np.nan_to_num(volatility, nan=1)) > 1 else 1)
+    closed = _closed(table, roles)
+    return Records(
+        tuple(names[row] for row in kept),
+        x[kept],
+        x[kept],
+        se[kept],
+        years[kept],
+        corr=options.correlation or None,
+        average_correlation=options.correlation or 0.0,
+        metric=SHARPE_RATIO if is_sharpe else "value" if plain(header) == "sharpe ratio" else header,
+        capital=None if capital is None else np.where(capital >= 0, capital, np.nan)[kept],
+        volatility=None if volatility is None else volatility[kept],
+        next_period=None if later is None or np.isnan(later[kept]).all() else later[kept],
+        closed=None if closed is None else closed[kept],
+        excluded=excluded,
+    )

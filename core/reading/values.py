@@ -1,0 +1,86 @@
+"""What each distinct cell is: a number, a date, text or nothing."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import IntEnum
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.reading.dates import are_dates
+from core.reading.decode import Cells
+from core.reading.numbers import PLACEHOLDERS, Numbers, parse_numbers
+from core.reading.options import Question
+from core.reading.words import MISSING
+
+BLANKS = " \t\n\u00a0\u200b\ufeff"
+
+
+class Kind(IntEnum):
+    EMPTY = 0
+    MISSING = 1
+    TEXT = 2
+    DATE = 3
+    WHOLE = 4
+    FRACTION = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """Arrays indexed by a cell's code."""
+
+    text: np.ndarray
+    kind: Ints
+    numbers: Numbers
+    delimiter: str
+
+    def decimal_mark(self, used: Ints) -> str:
+        """The convention that the cells with these codes follow."""
+        seen = np.zeros(self.kind.size, dtype=bool)
+        seen[used] = True
+        point, comma = self.numbers.with_point, self.numbers.with_comma
+        by_point, by_comma = seen & ~np.isnan(point), seen & ~np.isnan(comma)
+        points, commas = (by_point & ~by_comma).any(), (by_comma & ~by_point).any()
+        unclear = self.text[by_point & by_comma & (point != comma)]
+        if points != commas or not unclear.size:
+            return "comma" if commas and not points else "point"
+        with_commas = np.strings.find(unclear, ",") >= 0
+        if not points and with_commas.all() and self.delimiter == ";":
+            return "comma"
+        if not points and not with_commas.any() and self.delimiter != ";":
+            return "point"
+        labels = {"point": "The point is the decimal mark", "comma": "The comma is the decimal mark"}
+        raise Question.about("decimal", f"{unclear[0]} can be read in two ways. Which is the decimal mark?", labels)
+
+    def as_numbers(self, codes: Ints, mark: str, money: bool = False) -> tuple[Floats, Bools]:
+        """The numbers in these cells, NaN where there is none, and which have a percent sign."""
+        first, second = self.numbers.with_point[codes], self.numbers.with_comma[codes]
+        if mark == "comma":
+            first, second = second, first
+        usable = (self.kind[codes] >= Kind.WHOLE) & (money | ~self.numbers.scaled[codes])
+        return np.where(usable, np.where(np.isnan(first), second, first), np.nan), self.numbers.percent[codes]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return value.isoformat()[:10] if isinstance(value, date) else str(value)
+
+
+def classify(cells: Cells) -> Values:
+    written = cells.values if cells.delimiter else [_text(value) for value in cells.values]
+    text = np.strings.strip(np.array(written, dtype=np.dtypes.StringDType()), BLANKS)
+    numbers = parse_numbers(text)
+    if not cells.delimiter:  # a workbook's own numbers have no decimal mark to doubt
+        stored = np.array([isinstance(value, float) for value in cells.values], dtype=bool)
+        numbers.with_comma[stored] = numbers.with_point[stored]
+    value = np.where(np.isnan(numbers.with_point), numbers.with_comma, numbers.with_point)
+    kind = np.where(value == np.round(value), Kind.WHOLE, Kind.FRACTION).astype(np.int8)
+    kind[numbers.percent | (np.strings.find(text, ".") >= 0)] = Kind.FRACTION
+    others = np.flatnonzero(~np.isfinite(value))
+    words = text[others].tolist()
+    kind[others] = np.where(are_dates(words), Kind.DATE, Kind.TEXT)
+    kind[others[[word.lower() in MISSING for word in words]]] = Kind.MISSING
+    kind[np.isin(value, PLACEHOLDERS)] = Kind.MISSING
+    kind[text == ""] = Kind.EMPTY
+    return Values(text, kind, numbers, cells.delimiter)
