@@ -93,7 +93,7 @@ def fit_normal(x: Floats, noise: Noise, prior: Prior) -> Posterior:
     return Posterior(prior, marginals, weights @ own_weight, spread, population, batches)
 
 
-def net_of_shared_noise(x: Floats, noise: Noise) -> tuple[Floats, Floats]:
+def net_of_shared_noise(x: Floats, noise: Noise, tau: float | None = None) -> tuple[Floats, Floats]:
     """Each record less the luck that the other records reveal, and the error that is left.
 
     These are x and se themselves when errors are independent. Otherwise they let a method that assumes
@@ -101,7 +101,7 @@ def net_of_shared_noise(x: Floats, noise: Noise) -> tuple[Floats, Floats]:
     """
     if noise.independent:
         return x, np.sqrt(noise.variance)
-    spread = integrate_tau(x, noise, None)[0]
-    given = given_tau(x, noise, np.array([spread.mean]))
+    tau = tau or integrate_tau(x, noise, None)[0].mean
+    given = given_tau(x, noise, np.array([tau]))
     means, _, own_weight, _ = true_values(x, noise, given)
-    return given.centre + (means[0] - given.centre) / own_weight[0], spread.mean * np.sqrt(1 / own_weight[0] - 1)
+    return given.centre + (means[0] - given.centre) / own_weight[0], tau * np.sqrt(1 / own_weight[0] - 1)
