@@ -1,0 +1,1 @@
+"""Uploads, saved reviews and passwords, in one SQLite file."""
