@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
-from core.arrays import Bools, Floats
-from core.records.correlation import Correlation
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.records.correlation import Correlation, FactorCorrelation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,3 +58,29 @@ class Records:
     @property
     def is_sharpe(self) -> bool:
         return self.metric == SHARPE_RATIO
+
+    @property
+    def period_names(self) -> list[str]:
+        """The date, or the number, of each row of `returns`."""
+        assert self.returns is not None and self.periods_per_year is not None
+        if not hasattr(self.returns.index, "strftime"):
+            return [f"period {row + 1}" for row in self.returns.index]
+        return list(self.returns.index.strftime("%Y-%m" if self.periods_per_year <= 12 else "%Y-%m-%d"))
+
+    def correlations_with(self, manager: int) -> Floats:
+        if isinstance(self.corr, FactorCorrelation):
+            return self.corr.loadings @ self.corr.loadings[manager]
+        return self.corr[manager] if isinstance(self.corr, np.ndarray) else np.full(len(self), self.corr or 0.0)
+
+    def only(self, managers: Ints) -> Records:
+        """The records at these positions, without their returns."""
+        values = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        changes = {name: value[managers] for name, value in values.items() if isinstance(value, np.ndarray)}
+        if isinstance(self.corr, np.ndarray):
+            changes["corr"] = changes["corr"][:, managers]
+        elif isinstance(self.corr, FactorCorrelation):
+            changes["corr"] = FactorCorrelation(self.corr.loadings[managers])
+        return replace(self, names=tuple(self.names[manager] for manager in managers), returns=None, **changes)
+
+    def without(self, manager: int) -> Records:
+        return self.only(np.delete(np.arange(len(self)), manager))

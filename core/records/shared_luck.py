@@ -6,7 +6,7 @@ returns' correlation times overlap/√(nᵢnⱼ): the errors' correlation, and n
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.posterior.noise import noise_of
 from core.records.correlation import FactorCorrelation
 
@@ -16,6 +16,11 @@ LEAST_SHRINKAGE = 0.02
 # Variance treated as common to all, for what an estimated matrix misses. Set on simulated platforms.
 ALLOWANCE = 0.04
 TYPICAL_SKILL_VARIANCE = 0.09
+
+
+def shrinkage_sample(sharpe: Floats) -> Ints:
+    """Managers from across the platform, few enough for their pairs to fit in memory."""
+    return np.argsort(sharpe)[:: -(-sharpe.size // MOST_FOR_FULL_MATRIX)]
 
 
 def shrinkage_target(deviations: Floats, presence: Floats) -> tuple[float, float]:
@@ -56,7 +61,7 @@ def errors_of(
     The `sampling` variance is shared as the returns are; the `extra` variance is each manager's own.
     """
     presence = present / np.sqrt(present.sum(axis=0))
-    sample = np.argsort(estimate)[:: -(-estimate.size // MOST_FOR_FULL_MATRIX)]
+    sample = shrinkage_sample(estimate)
     average, shrinkage = shrinkage_target(deviations[:, sample], presence[:, sample])
     common, particular = ALLOWANCE + (1 - ALLOWANCE) * shrinkage * average, (1 - ALLOWANCE) * (1 - shrinkage)
     root = np.vstack([np.sqrt(common) * presence, np.sqrt(particular) * deviations]).T

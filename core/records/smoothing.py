@@ -15,6 +15,7 @@ FACTOR = np.sqrt((1 - PHI) / (1 + PHI))
 SHARES_SMOOTHED = (0.03, 0.1, 0.2, 0.4, 0.7, 1.0)
 CHANCE_NOBODY_SMOOTHS = 0.8
 LEAST_SKILL_VARIANCE = 0.25
+MOST_SURPRISE = 3  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +73,15 @@ def unsmooth(sharpe: Floats, variance: Floats, deviations: Floats, present: Bool
     posterior = phi_posterior(phi_likelihood(deviations, present))
     factor = posterior @ FACTOR
     centre = np.mean(sharpe * factor)
-    skill = max(np.var(sharpe * factor) - variance.mean(), LEAST_SKILL_VARIANCE)
+    usual = max(np.var(sharpe * factor) - variance.mean(), LEAST_SKILL_VARIANCE)
+    # Widened for a real outlier, which must not be explained away as smoothing that its returns do not show.
+    skill = np.maximum(usual, ((sharpe * factor - centre) / MOST_SURPRISE) ** 2 - variance)
     total = (skill + variance)[:, None]
     distance = sharpe[:, None] * FACTOR - centre
     log_tilted = np.log(posterior * FACTOR + 1e-300) - 0.5 * distance**2 / total
     tilted = np.exp(log_tilted - log_tilted.max(axis=1, keepdims=True))
     tilted /= tilted.sum(axis=1, keepdims=True)
-    means = skill / total * distance
+    means = skill[:, None] / total * distance
     mean = (tilted * means).sum(axis=1)
     spread = (tilted * (means - mean[:, None]) ** 2).sum(axis=1) + skill * variance / total[:, 0]
     matched = 1 / np.maximum(1 / spread - 1 / skill, 1 / (3 * variance))

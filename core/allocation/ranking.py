@@ -1,0 +1,130 @@
+"""Who belongs at the top and the bottom, and how sure that is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.allocation.allocation import Allocation
+from core.arrays import Bools, Floats, Ints, chunks
+from core.errors import InputError
+from core.posterior.mixture import Mixture
+from core.review.phrases import a_chance, counted, decimal
+from core.review.review import Review
+
+TOP = 5
+
+
+def largest_list(chance_false: Floats, eligible: Bools, rate: float) -> Ints:
+    """The most managers whose expected share of false picks is at most `rate`, surest first.
+
+    Nobody more likely false than true is added, however much room the sure picks leave.
+    """
+    order = np.flatnonzero(eligible & (chance_false < 0.5))
+    order = order[np.argsort(chance_false[order], kind="stable")]
+    return order[np.cumsum(chance_false[order]) <= rate * np.arange(1, order.size + 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    allocation: Allocation
+
+    @property
+    def review(self) -> Review:
+        return self.allocation.review
+
+    @cached_property
+    def order(self) -> Ints:
+        """Managers from the best shrunk estimate to the worst."""
+        return np.argsort(-self.review.posterior.mean, kind="stable")
+
+    @cached_property
+    def _rank_summary(self) -> tuple[Floats, Floats]:
+        draws = self.allocation.draws
+        k = draws.shape[1]
+        if self.review.prior.tau == 0:  # all are equal, so any order is as good as another
+            return np.tile([[1.0], [k]], k), np.full(k, min(TOP / k, 1))
+        ranks = np.empty(draws.shape, dtype=np.int32)
+        for rows in chunks(*draws.shape):
+            np.put_along_axis(ranks[rows], np.argsort(-draws[rows], axis=1), np.arange(1, k + 1), axis=1)
+        ordered = np.sort(ranks.T, axis=1)
+        return ordered[:, [int(0.025 * len(ranks)), int(0.975 * len(ranks))]].T, (ranks <= TOP).mean(axis=0)
+
+    @property
+    def rank_intervals(self) -> Floats:
+        """The central 95% of each manager's true rank, (2, k)."""
+        return self._rank_summary[0]
+
+    @property
+    def p_top(self) -> Floats:
+        return self._rank_summary[1]
+
+    @cached_property
+    def shortlist(self) -> Ints:
+        return largest_list(1 - self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100)
+
+    @cached_property
+    def watch_list(self) -> Ints:
+        return largest_list(self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100)
+
+    def list_sentences(self) -> list[str]:
+        review, sentences = self.review, []
+        for title, side, members in (("Shortlist", "above", self.shortlist), ("Watch list", "below", self.watch_list)):
+            claim = f"truly {side} {review.number(review.hurdle)}"
+            rate = f"{review.assumptions.false_picks:g}%"
+            names = ", ".join(review.records.names[member] for member in members[:8])
+            more = f" and {members.size - 8:,} more" if members.size > 8 else ""
+            sentences.append(
+                f"{title}: {counted(members.size, 'manager')} {claim}, with at most {rate} expected to be false picks ({names}{more})."
+                if members.size
+                else f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
+            )
+        return sentences
+
+    @property
+    def rival(self) -> int:
+        chosen = self.review.assumptions.rival
+        others = (int(other) for other in self.order if other != self.allocation.manager)
+        return next(others, self.allocation.manager) if chosen is None else chosen
+
+    @property
+    def chance_better(self) -> float:
+        if self.review.prior.tau == 0:
+            return 0.5
+        draws = self.allocation.draws
+        return float(np.mean(draws[:, self.allocation.manager] > draws[:, self.rival]))
+
+    @property
+    def head_to_head(self) -> str:
+        names, first = self.review.records.names, self.allocation.manager
+        if first == self.rival:
+            return "Choose two different managers to compare."
+        return f"There is {a_chance(self.chance_better)} that {names[first]} is truly better than {names[self.rival]}."
+
+
+def time_to_know(review: Review) -> str:
+    """A record of 1/τ² years has as much precision as the population."""
+    fixed = review.prior.tau
+    tau2 = fixed**2 if fixed is not None or review.plug_in is None else float(review.plug_in.tau2)  # type: ignore[operator]
+    basis = "the fixed spread (τ)" if fixed is not None else "the empirical-Bayes spread (τ)"
+    if tau2 < 1e-3:
+        said = f"At {basis}, no realistic length of record counts as much as the prior."
+    else:
+        said = f"At {basis}, a manager's own record counts as much as the prior after {decimal(1 / tau2, 1)} years."
+    if fixed is not None or review.learnt is None:
+        return said
+    longest, shortest = (1 / max(tau, 1e-9) ** 2 for tau in review.learnt.tau.interval())
+    return f"{said} The 95% range is {decimal(shortest, 1)} to {'over 100' if longest > 100 else decimal(longest, 1)} years."
+
+
+def score_candidate(review: Review, sharpe: float, years: float, prior: tuple[float, float] | None = None) -> Mixture:
+    """An outsider's true Sharpe ratio under the platform's population, or a normal (mean, sd). The pool is unchanged."""
+    if not (abs(sharpe) <= 10 and 0 < years <= 200):
+        raise InputError("Give a Sharpe ratio within ±10 and a length of up to 200 years.")
+    if prior is not None and not (abs(prior[0]) <= 10 and 0 < prior[1] <= 10):
+        raise InputError("Give the prior a mean within ±10 and a spread above 0 and up to 10.")
+    if prior is None and review.prior.tau == 0:
+        population = review.posterior.marginals[[0]]
+    else:
+        population = review.posterior.population.newcomer if prior is None else Mixture.of(1.0, *prior)
+    return population.updated(sharpe, years**-0.5)[0]

@@ -1,0 +1,1 @@
+"""Reasons to believe a review, or not to."""
