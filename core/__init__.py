@@ -15,7 +15,24 @@ from core.toolkit.metropolis import metropolis
 from core.toolkit.samplers import gibbs_hierarchical, gibbs_student_t, hmc, metropolis_hierarchical
 
 __all__ = [
-    "InputError", "Posterior", "Records", "beta_binomial", "eb_normal_means", "ess", "fit", "gibbs_hierarchical",
-    "gibbs_student_t", "hmc", "james_stein", "measure", "metropolis", "metropolis_hierarchical", "nig_update",
-    "normal_normal", "rhat", "robbins", "seeded_platform", "tweedie",
+    "InputError",
+    "Posterior",
+    "Records",
+    "beta_binomial",
+    "eb_normal_means",
+    "ess",
+    "fit",
+    "gibbs_hierarchical",
+    "gibbs_student_t",
+    "hmc",
+    "james_stein",
+    "measure",
+    "metropolis",
+    "metropolis_hierarchical",
+    "nig_update",
+    "normal_normal",
+    "rhat",
+    "robbins",
+    "seeded_platform",
+    "tweedie",
 ]

@@ -51,7 +51,11 @@ class Proposal:
 
     def _sized(self, change: float, base: float) -> str:
         # A share of a Sharpe ratio near or below zero means nothing.
-        return percent(change / base, signed=True) if min(self.sharpe, self.face_sharpe) > 0.1 else decimal(change, 3, signed=True)
+        return (
+            percent(change / base, signed=True)
+            if min(self.sharpe, self.face_sharpe) > 0.1
+            else decimal(change, 3, signed=True)
+        )
 
     @property
     def line(self) -> str:
@@ -79,7 +83,9 @@ class Allocation:
 
     def __post_init__(self) -> None:
         if not self.review.records.is_sharpe:
-            raise InputError(f"Allocation needs Sharpe ratios, and these records are “{self.review.records.metric}”.")
+            raise InputError(
+                f"Allocation needs Sharpe ratios, and these records are “{self.review.records.metric}”."
+            )
         if not self.is_open.any():
             raise InputError("Every manager has closed, so there is no capital to allocate.")
 
@@ -91,7 +97,9 @@ class Allocation:
     @cached_property
     def capital(self) -> Floats:
         given = self.review.records.capital
-        capital = np.ones(self.is_open.size) if given is None or np.isnan(given).all() else np.nan_to_num(given)
+        capital = (
+            np.ones(self.is_open.size) if given is None or np.isnan(given).all() else np.nan_to_num(given)
+        )
         for position, amount in self.review.assumptions.capital_edits().items():
             capital[position] = amount
         if not (capital := capital * self.is_open).any():
@@ -125,7 +133,9 @@ class Allocation:
 
     @cached_property
     def draws(self) -> Floats:
-        return self.review.posterior.draws(int(np.clip(DRAW_CELLS // self.is_open.size, FEWEST_DRAWS, 10_000)))
+        return self.review.posterior.draws(
+            int(np.clip(DRAW_CELLS // self.is_open.size, FEWEST_DRAWS, 10_000))
+        )
 
     @property
     def manager(self) -> int:
@@ -170,7 +180,9 @@ class Allocation:
         return self.review.assumptions.cap or min(math.ceil(usual), 100)
 
     def _best(self, sharpe: Floats, risk: Risk) -> Floats:
-        return best_weights(sharpe, risk, self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100)
+        return best_weights(
+            sharpe, risk, self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100
+        )
 
     @cached_property
     def suggested(self) -> Floats:
@@ -190,7 +202,9 @@ class Allocation:
 
     @property
     def weights_summary(self) -> str:
-        now, suggested, face = (decimal(self.expected_sharpe(w)) for w in (self.current, self.suggested, self.at_face_value))
+        now, suggested, face = (
+            decimal(self.expected_sharpe(w)) for w in (self.current, self.suggested, self.at_face_value)
+        )
         moved = np.maximum(self.suggested - self.current, 0).sum()
         return (
             f"Moving {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from {now} to "

@@ -61,15 +61,30 @@ class Ranking:
 
     @cached_property
     def shortlist(self) -> Ints:
-        return largest_list(1 - self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100)
+        return largest_list(
+            1 - self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100
+        )
 
     @cached_property
     def watch_list(self) -> Ints:
-        return largest_list(self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100)
+        return largest_list(
+            self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100
+        )
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The list that each manager is on, if any."""
+        lists = dict.fromkeys(self.shortlist.tolist(), "Shortlist") | dict.fromkeys(
+            self.watch_list.tolist(), "Watch list"
+        )
+        return [lists.get(manager, "") for manager in range(self.order.size)]
 
     def list_sentences(self) -> list[str]:
         review, sentences = self.review, []
-        for title, side, members in (("Shortlist", "above", self.shortlist), ("Watch list", "below", self.watch_list)):
+        for title, side, members in (
+            ("Shortlist", "above", self.shortlist),
+            ("Watch list", "below", self.watch_list),
+        ):
             claim = f"truly {side} {review.number(review.hurdle)}"
             rate = f"{review.assumptions.false_picks:g}%"
             names = ", ".join(review.records.names[member] for member in members[:8])
@@ -117,7 +132,9 @@ def time_to_know(review: Review) -> str:
     return f"{said} The 95% range is {decimal(shortest, 1)} to {'over 100' if longest > 100 else decimal(longest, 1)} years."
 
 
-def score_candidate(review: Review, sharpe: float, years: float, prior: tuple[float, float] | None = None) -> Mixture:
+def score_candidate(
+    review: Review, sharpe: float, years: float, prior: tuple[float, float] | None = None
+) -> Mixture:
     """An outsider's true Sharpe ratio under the platform's population, or a normal (mean, sd). The pool is unchanged."""
     if not (abs(sharpe) <= 10 and 0 < years <= 200):
         raise InputError("Give a Sharpe ratio within ±10 and a length of up to 200 years.")

@@ -41,14 +41,18 @@ def _return_loadings(returns: Floats, sharpe: Floats, periods_per_year: float) -
     lengths = np.maximum(np.linalg.norm(known, axis=0), 1e-30)
     counts = np.maximum(present.sum(axis=0), 1)
     sample = shrinkage_sample(sharpe)
-    average, shrinkage = shrinkage_target((known / lengths)[:, sample], (present / np.sqrt(counts))[:, sample])
+    average, shrinkage = shrinkage_target(
+        (known / lengths)[:, sample], (present / np.sqrt(counts))[:, sample]
+    )
     known *= np.sqrt(counts) / lengths
     platform = known.sum(axis=1) / present.sum(axis=1)
     filled = np.where(present, known, platform[:, None]).T / np.sqrt(len(known))
     filled /= np.maximum(np.linalg.norm(filled, axis=1, keepdims=True), 1)
     if filled.shape[1] > (MOST_FACTORS if len(filled) <= 1000 else FACTORS):
         filled = leading_factors(filled)
-    return np.column_stack([np.full(len(filled), np.sqrt(shrinkage * average)), np.sqrt(1 - shrinkage) * filled])
+    return np.column_stack(
+        [np.full(len(filled), np.sqrt(shrinkage * average)), np.sqrt(1 - shrinkage) * filled]
+    )
 
 
 def risk_of(records: Records) -> tuple[Risk, list[str]]:
@@ -63,9 +67,15 @@ def risk_of(records: Records) -> tuple[Risk, list[str]]:
         notes.append(f"{unknown.sum()} managers have no volatility, and are given the median.")
     if records.returns is not None and records.periods_per_year is not None:
         loadings = _return_loadings(records.returns.to_numpy(), records.sharpe, records.periods_per_year)
-        notes.append(f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years.")
+        notes.append(
+            f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years."
+        )
     else:
         loadings = np.full((k, 1), np.sqrt(records.average_correlation))
-        alike = f"correlated {records.average_correlation:g} with each other" if records.average_correlation else "independent"
+        alike = (
+            f"correlated {records.average_correlation:g} with each other"
+            if records.average_correlation
+            else "independent"
+        )
         notes.append(f"The data hold no returns, so managers are taken as {alike}.")
     return Risk(volatility, 1 - (loadings**2).sum(axis=1), loadings), notes

@@ -23,7 +23,9 @@ def check_limits(current: Floats, cap: float, turnover: float) -> None:
         )
 
 
-def best_weights(sharpe: Floats, risk: Risk, current: Floats, is_open: Bools, cap: float, turnover: float) -> Floats:
+def best_weights(
+    sharpe: Floats, risk: Risk, current: Floats, is_open: Bools, cap: float, turnover: float
+) -> Floats:
     """Long only, at most `cap` each, and at most `turnover` of the capital moved from `current`.
 
     Scaling the weights so that their return is fixed turns the ratio into a quadratic programme (Charnes
@@ -61,11 +63,15 @@ def best_weights(sharpe: Floats, risk: Risk, current: Floats, is_open: Bools, ca
     cones = [clarabel.ZeroConeT(2 + factors), clarabel.NonnegativeConeT(4 * k + 1)]
     bounds = np.eye(1, constraints.shape[0])[0]
     objective = sparse.diags_array(variance, format="csc")
-    solution = clarabel.DefaultSolver(objective, np.zeros(variance.size), constraints, bounds, cones, settings).solve()
+    solution = clarabel.DefaultSolver(
+        objective, np.zeros(variance.size), constraints, bounds, cones, settings
+    ).solve()
     if "Infeasible" in str(solution.status):
         raise InputError("No allocation within these limits is expected to beat cash, so none is suggested.")
     if str(solution.status) not in ("Solved", "AlmostSolved"):
-        raise InputError("The solver could not settle on weights within these limits. Loosen the cap or the limit on capital moved.")
+        raise InputError(
+            "The solver could not settle on weights within these limits. Loosen the cap or the limit on capital moved."
+        )
     scaled = np.array(solution.x[:k])
     scaled[scaled < 1e-6 * scaled.mean()] = 0
     weights = np.zeros(current.size)

@@ -61,7 +61,11 @@ class Backtest:
     @property
     def winners(self) -> Floats:
         """What each method forecast for the best record, then what it delivered, averaged."""
-        rows = [[*t.forecast[:, t.winner], t.outcome[t.winner]] for t in self.trials if not np.isnan(t.outcome[t.winner])]
+        rows = [
+            [*t.forecast[:, t.winner], t.outcome[t.winner]]
+            for t in self.trials
+            if not np.isnan(t.outcome[t.winner])
+        ]
         return np.mean(rows, axis=0) if rows else np.full(len(METHODS) + 1, np.nan)
 
     @property
@@ -72,7 +76,9 @@ class Backtest:
         if abs(gap) < TIE:
             sentences = [f"Shortlist and {name} forecast about equally well."]
         elif gap < 0:
-            sentences = [f"Shortlist forecast best, with {percent(-gap, 0)} less error than the next best, {name}."]
+            sentences = [
+                f"Shortlist forecast best, with {percent(-gap, 0)} less error than the next best, {name}."
+            ]
         else:
             sentences = [f"Shortlist did not win: it had {percent(gap, 0)} more error than {name}."]
         narrow = ", so they were too narrow" if self.coverage[-1] < 0.88 else ""
@@ -81,7 +87,9 @@ class Backtest:
             who = "The best record was" if len(self.trials) == 1 else "The best records averaged"
             record, forecast, delivered = (decimal(value) for value in winners[[0, -2, -1]])
             still = " Even that was too hopeful." if winners[-2] > winners[-1] + 0.05 else ""
-            sentences.append(f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast {forecast}.{still}")
+            sentences.append(
+                f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast {forecast}.{still}"
+            )
         if gone := sum(np.isnan(trial.outcome[trial.winner]) for trial in self.trials):
             sentences.append(f"{counted(gone, 'winner')} stopped reporting and could not be scored.")
         return " ".join(sentences)
@@ -91,16 +99,30 @@ def trial(label: str, records: Records, outcome: Floats, later_variance: Floats)
     """Forecasts from `records` alone. `later_variance` is the luck in each outcome."""
     x = records.sharpe
     variance = records.se**2 if records.periods_per_year is None else 1 / records.years
-    plug_in, post = eb_normal_means(x, np.sqrt(variance)), fit(records.estimate, records.se, corr=records.corr)
+    plug_in, post = (
+        eb_normal_means(x, np.sqrt(variance)),
+        fit(records.estimate, records.se, corr=records.corr),
+    )
     simple = np.array([x, np.full(x.size, x.mean()), plug_in.post_mean])
-    reach = Z * np.sqrt(np.array([variance, np.full(x.size, variance.mean() / x.size), plug_in.post_sd**2]) + later_variance)
+    reach = Z * np.sqrt(
+        np.array([variance, np.full(x.size, variance.mean() / x.size), plug_in.post_sd**2]) + later_variance
+    )
     if records.periods_per_year is not None:
         later_variance = later_variance * (1 + post.mean**2 / (2 * records.periods_per_year))
     # A manager who smoothed will go on smoothing, and it is the raw ratio that is scored.
-    ours = post.marginals.with_noise(later_variance, 1 if records.smoothing is None else 1 / records.smoothing)
+    ours = post.marginals.with_noise(
+        later_variance, 1 if records.smoothing is None else 1 / records.smoothing
+    )
     low, high = ours.interval()
     forecast = np.vstack([simple, ours.mean])
-    return Trial(label, records.names, forecast, np.vstack([simple - reach, low]), np.vstack([simple + reach, high]), outcome)
+    return Trial(
+        label,
+        records.names,
+        forecast,
+        np.vstack([simple - reach, low]),
+        np.vstack([simple + reach, high]),
+        outcome,
+    )
 
 
 def _complete_sharpe(returns: Floats, periods_per_year: float) -> Floats:
@@ -122,7 +144,9 @@ def _walk_forward(records: Records) -> Backtest:
             fitted = np.flatnonzero(~np.isnan(_complete_sharpe(earlier, per_year)))
             outcome = _complete_sharpe(later[:, fitted], per_year)
             if np.sum(~np.isnan(outcome)) >= FEWEST_TO_LEARN:
-                known = records_from([records.names[column] for column in fitted], earlier[:, fitted], per_year)
+                known = records_from(
+                    [records.names[column] for column in fitted], earlier[:, fitted], per_year
+                )
                 label = f"{labels[start]} to {labels[start + length - 1]}"
                 trials.append(trial(label, known, outcome, np.full(fitted.size, 1 / years)))
         if trials:
@@ -132,7 +156,9 @@ def _walk_forward(records: Records) -> Backtest:
                 f"{span(years)}, for managers who reported throughout. Windows overlap, so small gaps are noise, "
                 "and managers missing from the file flatter every method.",
             )
-    raise InputError(f"A backtest needs {FEWEST_TO_LEARN} or more managers who all reported through the same two years or more.")
+    raise InputError(
+        f"A backtest needs {FEWEST_TO_LEARN} or more managers who all reported through the same two years or more."
+    )
 
 
 def backtest(records: Records) -> Backtest:
@@ -140,7 +166,9 @@ def backtest(records: Records) -> Backtest:
     if records.returns is not None:
         return _walk_forward(records)
     if records.next_period is None:
-        raise InputError("A backtest needs later results: upload returns, or add a next-period column to the summary.")
+        raise InputError(
+            "A backtest needs later results: upload returns, or add a next-period column to the summary."
+        )
     if len(records) < FEWEST_TO_LEARN:
         raise InputError(f"A backtest needs {FEWEST_TO_LEARN} or more managers.")
     later = np.full(len(records), 1 / np.median(records.years)) if records.is_sharpe else records.se**2

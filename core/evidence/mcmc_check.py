@@ -18,7 +18,11 @@ from core.toolkit.samplers import gibbs_hierarchical, gibbs_student_t, hmc, metr
 CHAINS = 4
 MOST_MANAGERS = 300
 # Each sampler with its draws a chain.
-NORMAL_SAMPLERS = {"Gibbs": (gibbs_hierarchical, 4000), "Metropolis": (metropolis_hierarchical, 12_000), "HMC": (hmc, 2000)}
+NORMAL_SAMPLERS = {
+    "Gibbs": (gibbs_hierarchical, 4000),
+    "Metropolis": (metropolis_hierarchical, 12_000),
+    "HMC": (hmc, 2000),
+}
 STUDENT_T = "Student-t Gibbs"
 PROBABILITIES = np.array([0.025, 0.25, 0.5, 0.75, 0.975])
 MOST_ERRORS = 4  # standard errors between a sampled share and the exact one
@@ -42,20 +46,28 @@ class Check:
             return f"{self.divergences} trajectories diverged"
         shares = np.array([np.mean(self.tau < self.exact.quantile(p)) for p in PROBABILITIES])
         errors = np.sqrt(PROBABILITIES * (1 - PROBABILITIES) / min(self.diagnostics.ess, self.tau.size / 4))
-        return "the draws disagree with the exact curve" if (np.abs(shares - PROBABILITIES) > MOST_ERRORS * errors).any() else None
+        return (
+            "the draws disagree with the exact curve"
+            if (np.abs(shares - PROBABILITIES) > MOST_ERRORS * errors).any()
+            else None
+        )
 
 
 def samplers_for(review: Review) -> list[str]:
     """With correlated errors the Student-t has no exact curve to be checked against."""
     if not review.can_learn:
-        raise InputError(f"With fewer than {FEWEST_TO_LEARN} managers the spread is not learnt, so there is nothing to sample.")
+        raise InputError(
+            f"With fewer than {FEWEST_TO_LEARN} managers the spread is not learnt, so there is nothing to sample."
+        )
     heavy = review.prior.family == "student-t" and review.noise.independent
     return [*NORMAL_SAMPLERS, *[STUDENT_T] * heavy]
 
 
 def run_check(review: Review, sampler: str) -> Check:
     k = len(review.records)
-    chosen = np.sort(np.argsort(review.records.estimate)[np.linspace(0, k - 1, min(k, MOST_MANAGERS)).astype(int)])
+    chosen = np.sort(
+        np.argsort(review.records.estimate)[np.linspace(0, k - 1, min(k, MOST_MANAGERS)).astype(int)]
+    )
     records = review.records.only(chosen)
     x, se, rng = records.estimate, review.se[chosen], np.random.default_rng(SEED)
     if sampler == STUDENT_T:
@@ -64,5 +76,15 @@ def run_check(review: Review, sampler: str) -> Check:
         sample, length = NORMAL_SAMPLERS[sampler]
         draws = sample(x, se, length, rng, CHAINS, records.corr)  # type: ignore[operator]
     exact = fit(x, se, draws.prior.family, draws.prior.nu, corr=records.corr).tau
-    scope = f"{draws.prior.name} prior" + (f", on {MOST_MANAGERS} of the managers" if k > MOST_MANAGERS else "")
-    return Check(sampler, draws.tau, exact, draws.acceptance_rate, draws.divergences, diagnose(draws.tau, draws.m), scope)
+    scope = f"{draws.prior.name} prior" + (
+        f", on {MOST_MANAGERS} of the managers" if k > MOST_MANAGERS else ""
+    )
+    return Check(
+        sampler,
+        draws.tau,
+        exact,
+        draws.acceptance_rate,
+        draws.divergences,
+        diagnose(draws.tau, draws.m),
+        scope,
+    )

@@ -49,7 +49,9 @@ def shrinkage_curve(population: Population, at: Floats, se: float) -> Floats:
 def histogram_curve(x: Floats, se: Floats, at: Floats) -> Floats:
     """Tweedie's curve, and NaN in the far tails, where a histogram says nothing."""
     if x.size < FEWEST_FOR_TWEEDIE:
-        raise InputError(f"Tweedie's histogram curve needs {FEWEST_FOR_TWEEDIE} or more managers; with {x.size} it is mostly noise.")
+        raise InputError(
+            f"Tweedie's histogram curve needs {FEWEST_FOR_TWEEDIE} or more managers; with {x.size} it is mostly noise."
+        )
     low, high = np.quantile(x, [0.002, 0.998])
     return np.where((low <= at) & (at <= high), tweedie(x, se).curve(at), np.nan)
 
@@ -77,10 +79,14 @@ def compare_priors(review: Review) -> Comparison:
     if not review.can_learn:
         raise InputError(f"Priors can be compared only with {FEWEST_TO_LEARN} or more managers.")
     x, se = net_of_shared_noise(review.records.estimate, review.noise)
-    notes = [] if review.noise.independent else ["Records here are net of the luck that managers share, which is an approximation."]
+    notes = (
+        []
+        if review.noise.independent
+        else ["Records here are net of the luck that managers share, which is an approximation."]
+    )
     at, typical = np.linspace(x.min(), x.max(), 60), float(np.median(se))
     centre, factor = stein_rule(x, se)
-    curves, pointwise = {"Face value": at, "James-Stein": centre + factor * (at - centre)}, {}
+    curves, pointwise = {"James-Stein": centre + factor * (at - centre)}, {}
     for family in (*FULL_BAYES, "nonparametric"):
         post = fit(x, se, family)
         curves[post.prior.name] = shrinkage_curve(_thinned(post.population, 400), at, typical)
@@ -94,7 +100,13 @@ def compare_priors(review: Review) -> Comparison:
     best = max(pointwise, key=lambda name: pointwise[name].sum())
     root = np.sqrt(x.size)
     scores = [
-        Score(name, each.sum(), root * each.std(), (pointwise[best] - each).sum(), root * (pointwise[best] - each).std())
+        Score(
+            name,
+            each.sum(),
+            root * each.std(),
+            (pointwise[best] - each).sum(),
+            root * (pointwise[best] - each).std(),
+        )
         for name, each in pointwise.items()
     ]
     # Below a gap of 4 the standard error itself is unreliable.

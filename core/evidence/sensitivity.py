@@ -40,13 +40,22 @@ class Sensitivity:
 def _variant(label: str, review: Review) -> Variant:
     mean = review.posterior.mean
     rank = int((mean > mean[review.focus] + 1e-9 * review.se.min()).sum()) + 1
-    return Variant(label, float(mean[review.focus]), *review.focus_interval, rank, mean.size, review.posterior.diagnostics)
+    return Variant(
+        label,
+        float(mean[review.focus]),
+        *review.focus_interval,
+        rank,
+        mean.size,
+        review.posterior.diagnostics,
+    )
 
 
 def _on(records: Records, review: Review) -> Review:
     """The same assumptions and the same manager, on other records."""
     years = review.assumptions.years and review.stretch * float(np.median(records.years))
-    assumptions = replace(review.assumptions, focus=records.names.index(review.focus_name), years=years, rival=None, capital="")
+    assumptions = replace(
+        review.assumptions, focus=records.names.index(review.focus_name), years=years, rival=None, capital=""
+    )
     return Review(replace(review.dataset, records=records), assumptions)
 
 
@@ -73,7 +82,9 @@ def _corrections(review: Review) -> Iterator[tuple[str, Review]]:
         ("No allowance for shared luck", True, False),
         ("Neither correction", False, False),
     ):
-        other = records_from(list(records.names), records.returns.to_numpy(), records.periods_per_year, smoothing, correlation)
+        other = records_from(
+            list(records.names), records.returns.to_numpy(), records.periods_per_year, smoothing, correlation
+        )
         yield label, _on(other, review)
 
 
@@ -88,9 +99,14 @@ def _common_window(review: Review) -> Iterator[tuple[str, Review]]:
     if (end - start) / records.periods_per_year < MIN_MONTHS / 12:
         label, start, end = "This manager's own dates", first[review.focus], last[review.focus]
     if (start, end) != (first.min(), last.max()) and present[start:end, review.focus].sum() > 2:
-        other = measure(records.returns.iloc[start:end], records.periods_per_year, confirmed=[review.focus_name])
+        other = measure(
+            records.returns.iloc[start:end], records.periods_per_year, confirmed=[review.focus_name]
+        )
         if review.focus_name in other.names and (len(other) >= FEWEST_TO_LEARN or not review.can_learn):
-            yield f"{label}, {records.period_names[start]} to {records.period_names[end - 1]}", _on(other, review)
+            yield (
+                f"{label}, {records.period_names[start]} to {records.period_names[end - 1]}",
+                _on(other, review),
+            )
 
 
 def _without_most_influential(review: Review) -> Iterator[tuple[str, Review]]:

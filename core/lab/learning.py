@@ -32,7 +32,8 @@ def _cross_section(x: Floats, se: Floats, population: Population, at: Floats, na
     offset, threshold = at - skill.mean[0], np.sqrt(2) * typical**2 / skill.sd[0]
     curves = {
         name: shrinkage_curve(population, at, typical),
-        "Soft threshold (Laplace mode)": skill.mean[0] + np.sign(offset) * np.maximum(np.abs(offset) - threshold, 0),
+        "Soft threshold (Laplace mode)": skill.mean[0]
+        + np.sign(offset) * np.maximum(np.abs(offset) - threshold, 0),
     }
     note = ""
     try:
@@ -47,9 +48,13 @@ def simulated_cross_section(family: TrueFamily, noise: float) -> CrossSection:
     rng = np.random.default_rng(SEED)
     x = standard_skill(family, (UNITS,), rng) + noise * rng.standard_normal(UNITS)
     population = Population.on_nodes(Prior(family), np.ones(1), np.zeros(1), np.ones(1))
-    return _cross_section(x, np.full(UNITS, noise), population, np.linspace(-7, 7, 141), "Exact posterior mean")
+    return _cross_section(
+        x, np.full(UNITS, noise), population, np.linspace(-7, 7, 141), "Exact posterior mean"
+    )
 
 
 def observed_cross_section(x: Floats, se: Floats) -> CrossSection:
     population = fit(x, se, "nonparametric").population
-    return _cross_section(x, se, population, np.linspace(x.min(), x.max(), 141), "Posterior mean, fitted prior")
+    return _cross_section(
+        x, se, population, np.linspace(x.min(), x.max(), 141), "Posterior mean, fitted prior"
+    )

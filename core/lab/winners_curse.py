@@ -29,7 +29,12 @@ def plug_in_means(x: Floats, variance: Floats) -> Floats:
         centre = (precision * x).sum(axis=1, keepdims=True) / total
         squared = precision**2
         before = tau2
-        tau2 = np.maximum((squared * ((x - centre) ** 2 - variance)).sum(axis=1, keepdims=True) / squared.sum(axis=1, keepdims=True) + 1 / total, 0)
+        tau2 = np.maximum(
+            (squared * ((x - centre) ** 2 - variance)).sum(axis=1, keepdims=True)
+            / squared.sum(axis=1, keepdims=True)
+            + 1 / total,
+            0,
+        )
         if np.abs(tau2 - before).max() < 1e-4 * variance.min():
             break
     return centre + tau2 / (tau2 + variance) * (x - centre)
@@ -42,7 +47,14 @@ def repeat(recipe: Simulation) -> Experiment:
     shrunk = plug_in_means(record, 1 / years)
     oracle = recipe.mean + recipe.tau**2 / (recipe.tau**2 + 1 / years) * (record - recipe.mean)
     estimates = (record, centre + factor * (record - centre), shrunk, oracle)
-    against_truth, against_next = (np.array([np.mean((each - target) ** 2) for each in estimates]) for target in (truth, later))
+    against_truth, against_next = (
+        np.array([np.mean((each - target) ** 2) for each in estimates]) for target in (truth, later)
+    )
     best = np.arange(len(record)), record.argmax(axis=1)
-    winners = {"Record": record[best], "Shrunk": shrunk[best], "Truth": truth[best], "Next period": later[best]}
+    winners = {
+        "Record": record[best],
+        "Shrunk": shrunk[best],
+        "Truth": truth[best],
+        "Next period": later[best],
+    }
     return Experiment(against_truth, against_next, winners)

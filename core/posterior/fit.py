@@ -34,7 +34,9 @@ def fit(
     x, se = checked_records(x, se)
     if tau is None and x.size < FEWEST_TO_LEARN and prior != "nonparametric":
         tau = stand_in_tau(x, se)
-        message = f"{x.size} records are too few to learn tau, so it is fixed at {tau:.3g}. Pass tau= to choose."
+        message = (
+            f"{x.size} records are too few to learn tau, so it is fixed at {tau:.3g}. Pass tau= to choose."
+        )
         warnings.warn(message, stacklevel=2)
     return posterior_of(x, noise_of(x, se, corr), Prior(prior, nu, tau))
 

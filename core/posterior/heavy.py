@@ -97,7 +97,9 @@ def starting_axes(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[list[Axi
     """Axes for m and, unless it is fixed, τ, guessed from a normal fit; and whether managers are few."""
     ordered = np.sort(x)
     lower, upper = ordered[x.size // 4], ordered[-1 - x.size // 4]
-    fence = 2 * (upper - lower + np.sqrt(noise.own))  # heavy tails do not follow outliers, so nor should the guess
+    fence = 2 * (
+        upper - lower + np.sqrt(noise.own)
+    )  # heavy tails do not follow outliers, so nor should the guess
     spread, given, weights = integrate_tau(np.clip(x, lower - fence, upper + fence), noise, prior.tau)
     likely = np.flatnonzero(weights > 1e-4 * weights.max())
     precision = 1 / (noise.own + given.taus[likely[0]] ** 2)
@@ -123,7 +125,11 @@ def needs_pieces(centres: Floats, weights: Floats, variance: Floats, prior: Prio
     sd = math.sqrt(weights @ deviations**2)
     z = deviations / sd
     lopsided = abs(weights @ z**3) + abs(weights @ z**4 - 3) / 3 > LOPSIDED
-    return lopsided or sd > 0.4 * math.sqrt(variance.min()) * (1 if prior.family == "laplace" else 3) or sd > (prior.tau or sd)
+    return (
+        lopsided
+        or sd > 0.4 * math.sqrt(variance.min()) * (1 if prior.family == "laplace" else 3)
+        or sd > (prior.tau or sd)
+    )
 
 
 def pieces_of(axis: Axis, few: bool) -> Floats:
@@ -196,11 +202,18 @@ def fit_heavy(x: Floats, noise: FactorNoise, prior: Prior) -> Posterior:
         few = True
         axes, weights = settle([finer(axes[0]), *axes[1:]], log_density)
     centres, taus = axes[0].values, axes[1].values if prior.tau is None else fixed
-    spread: Spread = IntegratedSpread(axes[1], weights.sum(axis=0)) if prior.tau is None else FixedSpread(prior.tau)
+    spread: Spread = (
+        IntegratedSpread(axes[1], weights.sum(axis=0)) if prior.tau is None else FixedSpread(prior.tau)
+    )
     scales = scales_for(x, noise.own, prior, centres, taus)
     mixture, own_weight = marginals(x, noise.own, scales, axes[0], weights, pieces_of(axes[0], few))
     row, column = np.nonzero(weights > 1e-7)
     population = Population.on_nodes(prior, weights[row, column], centres[row], taus[column])
     return Posterior(
-        prior, mixture, own_weight, spread, population, lambda: joint_draws(x, noise, scales, centres, weights)
+        prior,
+        mixture,
+        own_weight,
+        spread,
+        population,
+        lambda: joint_draws(x, noise, scales, centres, weights),
     )

@@ -30,7 +30,9 @@ class Sweep:
     skill_variance: Floats
 
 
-def sweeps(x: Floats, noise: FactorNoise, prior: Prior, chains: int, rng: np.random.Generator) -> Iterator[Sweep]:
+def sweeps(
+    x: Floats, noise: FactorNoise, prior: Prior, chains: int, rng: np.random.Generator
+) -> Iterator[Sweep]:
     """An endless run, from starts that are dispersed in τ."""
     k, own = x.size, noise.own
     design = np.column_stack([np.ones(k), noise.loadings])
@@ -72,7 +74,9 @@ def sweeps(x: Floats, noise: FactorNoise, prior: Prior, chains: int, rng: np.ran
         yield Sweep(m, tau, m[:, None] + skill, m[:, None] + expected, gain, skill_variance)
 
         weight = inverse_lambda.sum(axis=1)
-        shift = np.einsum("ij,ij->i", skill, inverse_lambda) + tau * np.sqrt(weight) * rng.standard_normal(chains)
+        shift = np.einsum("ij,ij->i", skill, inverse_lambda) + tau * np.sqrt(weight) * rng.standard_normal(
+            chains
+        )
         skill -= (shift / weight)[:, None]
         inverse_lambda = prior.draw_inverse_lambda(skill / tau[:, None], rng)
         if prior.tau is None:

@@ -67,7 +67,9 @@ class Mixture:
         weights = np.exp(log_weights - peak)
         evidence = weights.sum(axis=-1, keepdims=True)
         gain = self.sds**2 / total
-        posterior = Mixture.of(weights / evidence, self.means + gain * (x - self.means), np.sqrt(gain * variance))
+        posterior = Mixture.of(
+            weights / evidence, self.means + gain * (x - self.means), np.sqrt(gain * variance)
+        )
         return posterior, (peak + np.log(evidence / ROOT_TWO_PI))[..., 0]
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:

@@ -57,7 +57,9 @@ class FactorNoise:
         if not self.independent:
             for node, row in enumerate(precision):
                 weighted, root = self._woodbury(row)
-                ones, records = np.linalg.solve(root, np.stack([weighted.sum(axis=0), x @ weighted], axis=1)).T
+                ones, records = np.linalg.solve(
+                    root, np.stack([weighted.sum(axis=0), x @ weighted], axis=1)
+                ).T
                 forms[:, node] -= ones @ ones, ones @ records, records @ records
                 log_det[node] -= 2 * np.log(root.diagonal()).sum()
         return log_det, forms

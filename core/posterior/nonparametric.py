@@ -66,7 +66,9 @@ def fit_nonparametric(x: Floats, se: Floats, prior: Prior) -> Posterior:
         shape, edges = (batch_size(x.size), x.size), marginals.weights.cumsum(axis=1)[:, :-1]
         while True:
             atom = (rng.random(shape)[:, rank, None] > edges).sum(axis=2)
-            yield marginals.means[rows, atom] + marginals.sds[rows, atom] * rng.standard_normal(shape)[:, rank]
+            yield (
+                marginals.means[rows, atom] + marginals.sds[rows, atom] * rng.standard_normal(shape)[:, rank]
+            )
 
     # By Tweedie's formula the estimate's slope in the record is its variance over the error's.
     own_weight = np.minimum((marginals.sd / se) ** 2, 1)

@@ -35,7 +35,9 @@ class Population:
     def newcomer(self) -> Mixture:
         """What to believe of a manager whose record has not been seen."""
         skill = self.skill
-        return Mixture.of((self.weights[:, None] * skill.weights).ravel(), skill.means.ravel(), skill.sds.ravel())
+        return Mixture.of(
+            (self.weights[:, None] * skill.weights).ravel(), skill.means.ravel(), skill.sds.ravel()
+        )
 
 
 @dataclass(frozen=True, eq=False)

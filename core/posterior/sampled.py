@@ -36,7 +36,9 @@ def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Flo
         for step, sweep in enumerate(islice(run, length)):
             traces.append(np.vstack([sweep.tau, sweep.m, sweep.theta[:, watched].T]))
             if step % thin == 0:
-                kept.append(np.array([sweep.theta, sweep.mean, sweep.gain, sweep.skill_variance], dtype=np.float32))
+                kept.append(
+                    np.array([sweep.theta, sweep.mean, sweep.gain, sweep.skill_variance], dtype=np.float32)
+                )
         quantities = np.stack(traces, axis=-1)
         diagnostics = diagnose(*quantities[0 if prior.tau is None else 1 :])
         if diagnostics.passed:
@@ -48,7 +50,9 @@ def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:
     factors, order, rank = noise.as_factors, noise.rank.argsort(), noise.rank
     ordered = FactorNoise(factors.own[order], factors.loadings[order], np.arange(x.size))
     origin = np.median(x)
-    (taus, centres), (theta, means, gains, skill_variance), diagnostics = run_chains(x[order] - origin, ordered, prior)
+    (taus, centres), (theta, means, gains, skill_variance), diagnostics = run_chains(
+        x[order] - origin, ordered, prior
+    )
 
     # Shared luck cancels against the others' records, so own weight uses the error that is left.
     tau = taus.mean()

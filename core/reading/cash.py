@@ -40,11 +40,18 @@ def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> st
         if plain(options.cash) in (EXCESS, "already excess", "none"):
             return None
         if (rate := annual_rate(options.cash)) is None:
-            raise InputError(f"Cash must be a rate such as 4.8%, a column's name, or “{EXCESS}”, not “{options.cash}”.")
+            raise InputError(
+                f"Cash must be a rate such as 4.8%, a column's name, or “{EXCESS}”, not “{options.cash}”."
+            )
         return rate
-    already = candidates and any(re.search(r"\bexcess\b|\w (minus )?rf$", plain(label)) for label in set(panel.labels) - set(candidates))
+    already = candidates and any(
+        re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
+        for label in set(panel.labels) - set(candidates)
+    )
     if len(candidates) > 1 or already:
-        answers = {EXCESS: "Nothing: they are already in excess of cash"} | {name: name for name in candidates}
+        answers = {EXCESS: "Nothing: they are already in excess of cash"} | {
+            name: name for name in candidates
+        }
         raise Question.about("cash", "What should be subtracted from the returns as cash?", answers)
     return candidates[0] if candidates else None
 
@@ -55,18 +62,26 @@ def cash_returns(
     """Shape (periods,)."""
     per_year = panel.frequency.per_year
     if not isinstance(choice, str):
-        readback.facts["cash"] = "none: returns taken as already excess" if choice is None else f"{choice * 100:g}% a year"
+        readback.facts["cash"] = "none subtracted" if choice is None else f"{choice * 100:g}% a year"
         return np.full(len(returns), (choice or 0) / per_year)
     column = panel.names.index(choice)
     readback.facts["cash"] = f"column “{choice}”"
     holds, cash = options.cash_units, returns[:, column]
     if holds is None and not np.isnan(cash).all():
-        called_annual = re.search(r"\b(yield|annual\w*|p a|pa|libor|sofr|sonia|euribor|estr)\b", plain(choice))
+        called_annual = re.search(
+            r"\b(yield|annual\w*|p a|pa|libor|sofr|sonia|euribor|estr)\b", plain(choice)
+        )
         # An index of cash never falls by much, whereas a rate taken for an index does, or stands still.
-        like_a_rate = readback.facts["units"] == "nav" and (np.nanmin(cash) < -0.002 or np.nanmedian(cash) == 0)
+        like_a_rate = readback.facts["units"] == "nav" and (
+            np.nanmin(cash) < -0.002 or np.nanmedian(cash) == 0
+        )
         if called_annual or like_a_rate or abs(np.nanmean(cash)) * per_year > HIGHEST_USUAL_RATE:
             raise Question.about("cash_units", f"What does the cash column “{choice}” hold?", HOLDS)
     readback.facts["cash_units"] = holds or "same"
     if holds in (None, "same"):
         return cash
-    return panel.numbers[:, column] / np.where(panel.percent[:, column] | (holds == "annual-percent"), 100, 1) / per_year
+    return (
+        panel.numbers[:, column]
+        / np.where(panel.percent[:, column] | (holds == "annual-percent"), 100, 1)
+        / per_year
+    )

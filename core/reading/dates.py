@@ -14,17 +14,25 @@ from core.records.calendar import Days
 NO_DATE = np.datetime64("NaT", "D")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
-LOOKS_DATED = re.compile(r"\d[-/. ]\d{1,2}[-/. ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}")
+LOOKS_DATED = re.compile(
+    r"\d[-/. ]\d{1,2}[-/. ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}"
+)
 # Applied once every separator is a space and every month's name is M and its number.
 UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y", "M%m %d %y")
 MONTHS = ("M%m %Y", "%Y M%m", "M%m %y", "%y M%m")
-ORDERS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y"), "year-first": ("%y %m %d",)}
+ORDERS = {
+    "day-first": ("%d %m %Y", "%d %m %y"),
+    "month-first": ("%m %d %Y", "%m %d %y"),
+    "year-first": ("%y %m %d",),
+}
 EXCEL_EPOCH = np.datetime64("1899-12-30")
 
 
 def _normalised(text: str) -> str:
     text = WEEKDAY.sub("", CLOCK.sub("", text))
-    text = re.sub(r"[Qq]([1-4])|(?<!\d)([1-4])[Qq]", lambda found: f" M{int(found[1] or found[2]) * 3:02} ", text)
+    text = re.sub(
+        r"[Qq]([1-4])|(?<!\d)([1-4])[Qq]", lambda found: f" M{int(found[1] or found[2]) * 3:02} ", text
+    )
     tokens = re.findall(r"M\d{1,2}|\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
     return " ".join(f"M{month:02}" if (month := month_number(token)) else token for token in tokens)
 
@@ -36,7 +44,9 @@ def _parsed(texts: Sequence[str], formats: Sequence[str]) -> Days:
         found = pd.to_datetime(pending[todo], format=pattern, errors="coerce")
         if "%y" in pattern:  # 65 is 1965, not 2065
             found = found.where(found.year <= pd.Timestamp.now().year + 10, found - pd.DateOffset(years=100))
-        dates[todo] = found.where((found.year > 1800) & (found.year < 2200)).to_numpy().astype("datetime64[D]")
+        dates[todo] = (
+            found.where((found.year > 1800) & (found.year < 2200)).to_numpy().astype("datetime64[D]")
+        )
     return dates
 
 
@@ -44,7 +54,10 @@ def _readings(texts: Sequence[str]) -> dict[str, Days]:
     normalised = [_normalised(text) for text in texts]
     certain = _parsed(normalised, UNAMBIGUOUS + MONTHS)
     unsettled = [text if missing else "" for text, missing in zip(normalised, np.isnat(certain), strict=True)]
-    return {order: np.where(np.isnat(certain), _parsed(unsettled, formats), certain) for order, formats in ORDERS.items()}
+    return {
+        order: np.where(np.isnat(certain), _parsed(unsettled, formats), certain)
+        for order, formats in ORDERS.items()
+    }
 
 
 def are_dates(texts: Sequence[str]) -> np.ndarray:
@@ -59,7 +72,12 @@ def are_dates(texts: Sequence[str]) -> np.ndarray:
 def from_numbers(texts: Sequence[str]) -> Days:
     """Dates written as 20240131, 202401, 2024.01, 2024, or as Excel's count of days."""
     dates = np.full(len(texts), NO_DATE)
-    for shape, pattern in ((r"\d{8}", "%Y%m%d"), (r"\d{6}", "%Y%m"), (r"\d{4}\.\d\d", "%Y.%m"), (r"\d{4}", "%Y")):
+    for shape, pattern in (
+        (r"\d{8}", "%Y%m%d"),
+        (r"\d{6}", "%Y%m"),
+        (r"\d{4}\.\d\d", "%Y.%m"),
+        (r"\d{4}", "%Y"),
+    ):
         chosen = [index for index, text in enumerate(texts) if re.fullmatch(shape, text)]
         dates[chosen] = _parsed([texts[index] for index in chosen], [pattern])
     for index, text in enumerate(texts):

@@ -70,7 +70,9 @@ def decode_text(content: bytes) -> Cells:
     try:
         cells = cells_of(reader, delimiter)
     except csv.Error as error:
-        raise InputError(f"Line {reader.line_num} cannot be split into cells. Look for an unclosed quote above it.") from error
+        raise InputError(
+            f"Line {reader.line_num} cannot be split into cells. Look for an unclosed quote above it."
+        ) from error
     if reader.line_num > len(cells.codes):
         _refuse_swallowed_rows(cells)
     return cells

@@ -16,7 +16,9 @@ def check_bytes(count: int) -> None:
 
 def check_cells(count: int) -> None:
     if count > MOST_CELLS:
-        raise InputError(f"The table spans more than the limit of {MOST_CELLS:,} cells. Remove some dates or managers.")
+        raise InputError(
+            f"The table spans more than the limit of {MOST_CELLS:,} cells. Remove some dates or managers."
+        )
 
 
 def check_managers(count: int) -> None:

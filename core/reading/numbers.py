@@ -52,7 +52,11 @@ def parse_numbers(texts: np.ndarray) -> Numbers:
     comma, point = np.strings.find(bare, ","), np.strings.find(bare, ".")
     pointed = np.strings.replace(bare, ",", ".") if (comma >= 0).any() else bare
     value = pd.to_numeric(pointed.astype(object), errors="coerce").astype(float)
-    could_be_grouped = (np.maximum(comma, point) == np.strings.str_len(bare) - 4) & (np.abs(value) >= 1) & (np.abs(value) < 1000)
+    could_be_grouped = (
+        (np.maximum(comma, point) == np.strings.str_len(bare) - 4)
+        & (np.abs(value) >= 1)
+        & (np.abs(value) < 1000)
+    )
     with np.errstate(over="ignore"):
         grouped = np.where(could_be_grouped, np.round(value * 1000), np.nan)
     with_point, with_comma = np.where(comma >= 0, grouped, value), np.where(point >= 0, grouped, value)

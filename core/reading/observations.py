@@ -42,11 +42,15 @@ def _filled_down(table: Table, column: int) -> Table:
     """Merged cells leave a name or a year on the first of its rows only."""
     rows = np.arange(len(table.rows))
     codes = table.codes.copy()
-    codes[:, column] = codes[np.maximum.accumulate(np.where(table.kinds[:, column] > Kind.EMPTY, rows, 0)), column]
+    codes[:, column] = codes[
+        np.maximum.accumulate(np.where(table.kinds[:, column] > Kind.EMPTY, rows, 0)), column
+    ]
     return Table(table.headers, codes, table.rows, table.values, table.has_header)
 
 
-def _row_dates(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> tuple[Days, int] | None:
+def _row_dates(
+    table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
+) -> tuple[Days, int] | None:
     """Each row's date, and the column that gives it. A grid's rows are dated in January."""
     if (column := roles.column("date")) is not None:
         texts, index = table.distinct(column)
@@ -58,22 +62,32 @@ def _row_dates(table: Table, roles: Roles, options: ReadOptions, readback: ReadB
     if (month_column := roles.column("month")) is not None:
         table = _filled_down(table, column)
         texts, index = table.distinct(month_column)
-        months = np.array([month_number(text) or (int(text) if re.fullmatch(r"\d\d?", text) else 0) for text in texts])[index]
+        months = np.array(
+            [month_number(text) or (int(text) if re.fullmatch(r"\d\d?", text) else 0) for text in texts]
+        )[index]
     return _month_ends(table.values.numbers.with_point[table.codes[:, column]], months), column
 
 
-def _dated_rows(table: Table, dates: Days, column: int, value_columns: list[int], readback: ReadBack) -> np.ndarray:
+def _dated_rows(
+    table: Table, dates: Days, column: int, value_columns: list[int], readback: ReadBack
+) -> np.ndarray:
     """Rows without a date are totals or notes, unless they look like a slip in the middle of the data."""
     dated = ~np.isnat(dates)
     if not dated.any():
-        raise InputError(f"“{table.headers[column]}” holds no dates that can be read. Write them as 2024-01-31.")
+        raise InputError(
+            f"“{table.headers[column]}” holds no dates that can be read. Write them as 2024-01-31."
+        )
     last = np.flatnonzero(dated)[-1]
     for row in np.flatnonzero(~dated):
         text = table.values.text[table.codes[row, column]]
         line = " ".join(table.values.text[table.codes[row, :8]].tolist()).strip()
         has_numbers = (table.kinds[row, value_columns] >= Kind.WHOLE).any()
         if has_numbers and not SUBTOTAL.search(line) and (row < last or re.match(r"\d", text)):
-            problem = f"“{text[:40]}” is not a date, or not in the same order as the others" if text else "the date is blank"
+            problem = (
+                f"“{text[:40]}” is not a date, or not in the same order as the others"
+                if text
+                else "the date is blank"
+            )
             raise InputError(f"Row {table.rows[row]}: {problem}. Write it as 2024-01-31, or delete the row.")
         readback.skip(table.rows[row], "", line, "The row has no date.")
     return dated
@@ -95,7 +109,11 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
         names = labels = [table.headers[column] for column in columns]
         series = np.broadcast_to(np.arange(len(columns)), (len(table.rows), len(columns)))
     else:
-        names, index = (["Manager"], np.zeros(len(table.rows), dtype=int)) if name_column is None else table.distinct(name_column)
+        names, index = (
+            (["Manager"], np.zeros(len(table.rows), dtype=int))
+            if name_column is None
+            else table.distinct(name_column)
+        )
         check_managers(len(names) - 10)
         if "" in names:
             raise InputError(f"Row {table.rows[0]} has no manager's name. Fill it in.")
@@ -109,8 +127,12 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
     if dates is not None and roles.layout == "grid":
         months = np.array([month_number(table.headers[column]) or 0 for column in columns])
         if not months.all():
-            raise InputError(f"“{table.headers[columns[months.argmin()]]}” is not a month. Ignore that column.")
+            raise InputError(
+                f"“{table.headers[columns[months.argmin()]]}” is not a month. Ignore that column."
+            )
         dates = _month_ends(dates[row].astype("datetime64[Y]").astype(int) + 1970, months[place])
     elif dates is not None:
         dates = dates[row]
-    return Observations(names, labels, series[row, place], dates, table.codes[:, columns][row, place], table.rows[row])
+    return Observations(
+        names, labels, series[row, place], dates, table.codes[:, columns][row, place], table.rows[row]
+    )

@@ -45,18 +45,28 @@ class ReadOptions:
     layout: str | None = option("Layout", "the table's shape", choices=("summary", "wide", "long", "grid"))
     units: str | None = option("Units", "what the numbers are", choices=("decimal", "percent", "nav"))
     frequency: str | None = option("Frequency", "how often returns are given", choices=tuple(FREQUENCIES))
-    date_order: str | None = option("Date order", "how to read 01/02/2024", choices=("day-first", "month-first", "year-first"))
+    date_order: str | None = option(
+        "Date order", "how to read 01/02/2024", choices=("day-first", "month-first", "year-first")
+    )
     decimal: str | None = option("Decimal mark", "how to read 1,250", choices=("point", "comma"))
     cash: str | None = option("Cash", "an annual rate such as 4.8%, a column's name, or 'excess' for none")
     cash_units: str | None = option(
-        "Cash column holds", "what the cash column holds", choices=("same", "annual-percent", "annual-decimal")
+        "Cash column holds",
+        "what the cash column holds",
+        choices=("same", "annual-percent", "annual-decimal"),
     )
     zeros: str | None = option("Suspect zeros", "what unlikely exact zeros mean", choices=("missing", "real"))
-    min_months: float | None = option("Minimum months", f"the shortest record kept (default {MIN_MONTHS})", float)
+    min_months: float | None = option(
+        "Minimum months", f"the shortest record kept (default {MIN_MONTHS})", float
+    )
     start: str | None = option("From", "the first date used, such as 2015-01")
     end: str | None = option("To", "the last date used, such as 2024-12")
-    record_years: float | None = option("Record length, years", "every record's length, if a summary has none", float)
-    correlation: float | None = option("Average correlation", "between a summary's managers (default 0)", float)
+    record_years: float | None = option(
+        "Record length, years", "every record's length, if a summary has none", float
+    )
+    correlation: float | None = option(
+        "Average correlation", "between a summary's managers (default 0)", float
+    )
     roles: dict[str, str] = field(default_factory=dict)  # column name → a key of ROLES
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
@@ -82,6 +92,8 @@ class ReadOptions:
 
 
 SINGLE_OPTIONS = [spec for spec in fields(ReadOptions) if spec.metadata]
+SERIES_ONLY = ("units", "frequency", "date_order", "cash", "cash_units", "start", "end")
+SUMMARY_ONLY = ("correlation", "record_years")
 
 
 class Question(InputError):

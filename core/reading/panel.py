@@ -39,7 +39,11 @@ def _frequency(found: Observations, options: ReadOptions) -> Frequency:
         return FREQUENCIES[options.frequency]
     if found.dates is not None and (frequency := frequency_of(found.series, found.dates)):
         return frequency
-    cause = "The file has no dates" if found.dates is None else "The dates are too few or too uneven to show a frequency"
+    cause = (
+        "The file has no dates"
+        if found.dates is None
+        else "The dates are too few or too uneven to show a frequency"
+    )
     labels = {name: name.capitalize() for name in ("daily", "weekly", "monthly", "quarterly", "annual")}
     raise Question.about("frequency", f"{cause}. How long is each period?", labels)
 
@@ -61,7 +65,9 @@ def _periods(found: Observations, frequency: Frequency) -> tuple[Ints, Days | No
     return periods[index], stamped
 
 
-def _refuse_conflicts(found: Observations, cell: Ints, numbers: Floats, panel: Panel, readback: ReadBack) -> None:
+def _refuse_conflicts(
+    found: Observations, cell: Ints, numbers: Floats, panel: Panel, readback: ReadBack
+) -> None:
     """A period given twice must have the same number both times."""
     kept_rows, kept = panel.rows.ravel()[cell], panel.numbers.ravel()[cell]
     repeated = (kept_rows != found.rows) & ~np.isnan(numbers)
@@ -86,7 +92,12 @@ def lay_out(found: Observations, values: Values, options: ReadOptions, readback:
     usable = np.abs(numbers) < LARGEST_NUMBER
     numbers[~usable] = np.nan
     for at in np.flatnonzero(~usable):
-        readback.skip(found.rows[at], found.names[found.series[at]], values.text[found.codes[at]], "Not a number; left blank.")
+        readback.skip(
+            found.rows[at],
+            found.names[found.series[at]],
+            values.text[found.codes[at]],
+            "Not a number; left blank.",
+        )
 
     frequency = _frequency(found, options)
     readback.facts["frequency"] = f"{frequency.name} ({frequency.per_year} a year)"
@@ -94,7 +105,13 @@ def lay_out(found: Observations, values: Values, options: ReadOptions, readback:
     shape = (int(period.max()) + 1, len(found.names))
     check_cells(shape[0] * shape[1])
     panel = Panel(
-        found.names, found.labels, frequency, dates, np.full(shape, np.nan), np.zeros(shape, dtype=bool), np.zeros(shape, dtype=np.int32)
+        found.names,
+        found.labels,
+        frequency,
+        dates,
+        np.full(shape, np.nan),
+        np.zeros(shape, dtype=bool),
+        np.zeros(shape, dtype=np.int32),
     )
     cell = period * shape[1] + found.series
     for matrix, entries in ((panel.numbers, numbers), (panel.percent, percent), (panel.rows, found.rows)):

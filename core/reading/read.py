@@ -6,7 +6,7 @@ from core.errors import InputError
 from core.reading.decode import decode_text
 from core.reading.limits import check_bytes
 from core.reading.observations import observe
-from core.reading.options import ReadOptions
+from core.reading.options import SERIES_ONLY, SUMMARY_ONLY, ReadOptions
 from core.reading.panel import lay_out
 from core.reading.readback import ReadBack
 from core.reading.roles import assign_roles
@@ -28,14 +28,16 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
         raise InputError("The file is empty.")
     if content.startswith(b"%PDF"):
         raise InputError("This is a PDF. Export the table as CSV or Excel.")
-    cells = decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
+    cells = (
+        decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
+    )
     table = find_table(cells, classify(cells), options.header_row, readback)
     roles = assign_roles(table, options, readback)
     if roles.layout == "summary":
-        _refuse_idle(options, "a summary", "units", "frequency", "cash", "start", "end")
+        _refuse_idle(options, "a summary", *SERIES_ONLY)
         records = read_summary(table, roles, options, readback)
     else:
-        _refuse_idle(options, "a file of returns", "correlation", "record_years")
+        _refuse_idle(options, "a file of returns", *SUMMARY_ONLY)
         panel = lay_out(observe(table, roles, options, readback), table.values, options, readback)
         records = read_series(panel, options, readback)
 
@@ -53,7 +55,11 @@ def _refuse_idle(options: ReadOptions, what: str, *names: str) -> None:
 
 
 def _notes(readback: ReadBack) -> list[str]:
-    notes = [f"Cash: {readback.facts['cash']}."] if "cash" in readback.facts else []
+    notes = []
+    if cash := readback.facts.get("cash"):
+        notes.append(
+            f"Cash: {cash}{', so returns are taken as already in excess of it' * cash.startswith('none')}."
+        )
     cells = [each for each in readback.skipped if each.column]
     notes += [f"Row {each.row}, {each.column}, “{each.text}”: {each.reason}" for each in cells[:CELLS_NAMED]]
     if len(cells) > CELLS_NAMED:

@@ -41,7 +41,9 @@ class _Survey:
     def __init__(self, table: Table, chosen: dict[str, str]) -> None:
         unknown = set(chosen) - set(table.headers)
         if unknown and not (set(chosen.values()) <= {"manager", "benchmark", "cash"}):
-            raise InputError(f"There is no column “{min(unknown)}”. The first are: {', '.join(table.headers[:8])}.")
+            raise InputError(
+                f"There is no column “{min(unknown)}”. The first are: {', '.join(table.headers[:8])}."
+            )
         self.table, self.headers = table, table.headers
         self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
         self.numeric = table.share(Kind.WHOLE, Kind.FRACTION) >= 0.5
@@ -52,7 +54,11 @@ class _Survey:
     def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
         columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()
         found = [column for column in columns if self.roles[column] is None]
-        return [column for column in found[:HEADERS_READ] if means(self.headers[column], meaning)] if meaning else found
+        return (
+            [column for column in found[:HEADERS_READ] if means(self.headers[column], meaning)]
+            if meaning
+            else found
+        )
 
     def give(self, role: str, candidates: list[int]) -> None:
         if role not in self.roles and candidates:
@@ -61,13 +67,17 @@ class _Survey:
     def give_one(self, role: str, candidates: list[int], what: str) -> None:
         """As `give`, but asks if there is a choice."""
         if role not in self.roles and len(candidates) > 1:
-            answers = {self.headers[column]: {"roles": {self.headers[column]: role}} for column in candidates[:12]}
+            answers = {
+                self.headers[column]: {"roles": {self.headers[column]: role}} for column in candidates[:12]
+            }
             raise Question(f"Several columns could hold {what}. Which one should be used?", answers)
         self.give(role, candidates)
 
     def ask_role(self, column: int, roles: tuple[str, ...]) -> Question:
         header = self.headers[column]
-        return Question(f"What does “{header}” hold?", {ROLES[role]: {"roles": {header: role}} for role in roles})
+        return Question(
+            f"What does “{header}” hold?", {ROLES[role]: {"roles": {header: role}} for role in roles}
+        )
 
     def variety(self, column: int) -> int:
         return np.unique(self.table.codes[:, column]).size
@@ -76,7 +86,9 @@ class _Survey:
         """Whether the column holds the likes of 202401 at steady steps, which no return or NAV does."""
         dates = from_numbers(self.table.distinct(column)[0][:400])
         gaps = np.diff(np.sort(dates[~np.isnat(dates)])).astype(int)
-        return gaps.size >= max(0.8 * dates.size - 1, 2) and np.mean(np.abs(gaps - np.median(gaps)) <= 4) > 0.8
+        return (
+            gaps.size >= max(0.8 * dates.size - 1, 2) and np.mean(np.abs(gaps - np.median(gaps)) <= 4) > 0.8
+        )
 
     def is_counter(self, column: int) -> bool:
         steps = np.diff(self.table.values.numbers.with_point[self.table.codes[:, column]])
@@ -134,18 +146,26 @@ def _summary_roles(survey: _Survey) -> None:
         found["sharpe"] = unnamed[:1]
 
     if not {"sharpe", "monthly-sharpe", "estimate"} & set(survey.roles):
-        if len(found["sharpe"]) == 1 and {"monthly", "daily", "weekly"} & set(plain(survey.headers[found["sharpe"][0]]).split()):
+        if len(found["sharpe"]) == 1 and {"monthly", "daily", "weekly"} & set(
+            plain(survey.headers[found["sharpe"][0]]).split()
+        ):
             raise survey.ask_role(found["sharpe"][0], ("sharpe", "monthly-sharpe"))
         survey.give_one("sharpe", found["sharpe"], "the Sharpe ratio")
         has_error = found["se"] or found["variance"] or survey.free(survey.numeric, "deviation")
         if not found["sharpe"] and (has_error or {"se", "variance"} & set(survey.roles)):
-            others = [column for column in survey.free(survey.numeric) if column not in taken and not means(survey.headers[column], "deviation")]
+            others = [
+                column
+                for column in survey.free(survey.numeric)
+                if column not in taken and not means(survey.headers[column], "deviation")
+            ]
             survey.give_one("estimate", found["estimate"] or (others if found["se"] else []), "the estimate")
     if not {"sharpe", "monthly-sharpe", "estimate"} & set(survey.roles):
         raise InputError(NO_RECORDS)
     for role in SUMMARY_ROLES:
         if role not in ("sharpe", "estimate"):
-            survey.give_one(role, [c for c in found[role] if survey.roles[c] is None], f"“{ROLES[role].lower()}”")
+            survey.give_one(
+                role, [c for c in found[role] if survey.roles[c] is None], f"“{ROLES[role].lower()}”"
+            )
 
     deviations = survey.free(survey.numeric, "deviation")
     if {"se", "variance", "years", "months"} & set(survey.roles):
@@ -153,7 +173,9 @@ def _summary_roles(survey: _Survey) -> None:
     elif "estimate" in survey.roles:
         survey.give("se", deviations)
     elif unclear := deviations + survey.free(survey.numeric, "length") + survey.free(survey.numeric, "year"):
-        raise survey.ask_role(unclear[0], ("se", "volatility") if deviations else ("years", "months", "se", "ignore"))
+        raise survey.ask_role(
+            unclear[0], ("se", "volatility") if deviations else ("years", "months", "se", "ignore")
+        )
     elif not survey.table.has_header and (unclear := survey.free(survey.numeric)):
         raise survey.ask_role(unclear[0], ("years", "months", "se", "variance"))
 
@@ -166,7 +188,9 @@ def _long_roles(survey: _Survey) -> None:
         survey.roles[column] = not_managers([survey.headers[column], ""]).get(survey.headers[column])
     partial = survey.free(survey.numeric, "year-to-date")
     returns = [column for column in survey.free(survey.numeric, "value") if column not in partial]
-    survey.give_one("value", returns or survey.free(survey.numeric, "nav") or survey.free(survey.numeric), "the returns")
+    survey.give_one(
+        "value", returns or survey.free(survey.numeric, "nav") or survey.free(survey.numeric), "the returns"
+    )
     if not {"name", "value"} <= set(survey.roles) or not {"date", "year"} & set(survey.roles):
         raise InputError("A long table needs a column each for the manager, the date, and the return or NAV.")
 
@@ -175,7 +199,10 @@ def _grid_roles(survey: _Survey) -> None:
     for column in survey.free():
         survey.roles[column] = "value" if month_number(survey.headers[column]) else None
     survey.roles[:] = ["year" if role == "date" else role for role in survey.roles]
-    survey.give("year", survey.free(survey.whole, "year") + [c for c in survey.free(survey.whole) if survey.numeric_dates(c)])
+    survey.give(
+        "year",
+        survey.free(survey.whole, "year") + [c for c in survey.free(survey.whole) if survey.numeric_dates(c)],
+    )
     survey.give("name", survey.free(None, "name") + survey.free(survey.text))
     if not {"year", "value"} <= set(survey.roles):
         raise InputError("A factsheet grid needs a column for the year, and columns named Jan to Dec.")
@@ -183,7 +210,11 @@ def _grid_roles(survey: _Survey) -> None:
 
 def _wide_roles(survey: _Survey) -> None:
     for column in survey.free(survey.whole)[:2]:
-        if survey.is_counter(column) or means(survey.headers[column], "year") or means(survey.headers[column], "month"):
+        if (
+            survey.is_counter(column)
+            or means(survey.headers[column], "year")
+            or means(survey.headers[column], "month")
+        ):
             survey.roles[column] = "ignore"
     # A column of mostly text with a few returns is a manager with a short record, not a comment.
     has_numbers = (survey.table.kinds >= Kind.WHOLE).any(axis=0) | ~(survey.text | survey.dated)
@@ -199,7 +230,11 @@ def assign_roles(table: Table, options: ReadOptions, readback: ReadBack) -> Role
     try:
         _find_dates(survey)
         layout = readback.facts["layout"] = options.layout or _guess_layout(survey)
-        {"summary": _summary_roles, "long": _long_roles, "grid": _grid_roles, "wide": _wide_roles}[layout](survey)
+        {"summary": _summary_roles, "long": _long_roles, "grid": _grid_roles, "wide": _wide_roles}[layout](
+            survey
+        )
     finally:
-        readback.roles = {header: role or "ignore" for header, role in zip(table.headers, survey.roles, strict=True)}
+        readback.roles = {
+            header: role or "ignore" for header, role in zip(table.headers, survey.roles, strict=True)
+        }
     return Roles(layout, list(readback.roles.values()))

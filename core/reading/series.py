@@ -42,13 +42,17 @@ def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> Bools:
         if options.end:
             inside &= panel.dates <= window_bound(options.end, last=True)
         if not inside.any():
-            raise InputError(f"No dates fall in that window. The file runs from {panel.dates[0]} to {panel.dates[-1]}.")
+            raise InputError(
+                f"No dates fall in that window. The file runs from {panel.dates[0]} to {panel.dates[-1]}."
+            )
         if not inside.all():
             readback.notes.append(f"{(~inside).sum():,} periods outside the chosen dates were left out.")
     return inside
 
 
-def _without_padding(returns: Floats, panel: Panel, ranked: Bools, options: ReadOptions, readback: ReadBack) -> Floats:
+def _without_padding(
+    returns: Floats, panel: Panel, ranked: Bools, options: ReadOptions, readback: ReadBack
+) -> Floats:
     """Runs of exact zeros before a launch or after a closure, which stand for no return at all."""
     moved = np.nan_to_num(returns) != 0
     outside = (np.cumsum(moved, axis=0) == 0, np.cumsum(moved[::-1], axis=0)[::-1] == 0)
@@ -59,7 +63,9 @@ def _without_padding(returns: Floats, panel: Panel, ranked: Bools, options: Read
     if padding.any() and options.zeros is None:
         column = padding.any(axis=0).argmax()
         text = f"{panel.names[column]} starts or ends with {padding[:, column].sum()} returns of exactly 0. Was it not running then?"
-        raise Question.about("zeros", text, {"missing": "Not running: leave them out", "real": "They are real returns"})
+        raise Question.about(
+            "zeros", text, {"missing": "Not running: leave them out", "real": "They are real returns"}
+        )
     if not padding.any() or options.zeros == "real":
         return returns
     readback.notes.append(f"{padding.sum():,} zeros at the start or end of a record were taken as no return.")
@@ -75,13 +81,19 @@ def _jumps(returns: Floats, navs: Bools, rows: np.ndarray) -> dict[int, str]:
         period = np.where(suspect[:, column], sizes, 0).argmax()
         if sizes[period] > JUMP * np.quantile(sizes[sizes > 0], 0.9, method="lower"):
             move = f"{returns[period, column]:+.0%}"
-            reasons[int(column)] = f"Row {rows[period, column]} gives a return of {move}, which may be an error or a split. {CONFIRM}"
+            reasons[int(column)] = (
+                f"Row {rows[period, column]} gives a return of {move}, which may be an error or a split. {CONFIRM}"
+            )
     return reasons
 
 
 def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Records:
     names, per_year = panel.names, panel.frequency.per_year
-    others, exclude, include = _series_roles(panel, options, readback), set(options.exclude), set(options.include)
+    others, exclude, include = (
+        _series_roles(panel, options, readback),
+        set(options.exclude),
+        set(options.include),
+    )
     ranked = np.array([name not in others and name not in exclude for name in names])
     check_managers(int(ranked.sum()))
     if np.isnan(panel.numbers[:, ranked]).all():
@@ -102,11 +114,19 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     excess = returns - cash[:, None]
     readback.histories = Histories(names, periods, ~np.isnan(returns), raw_statistics(excess, per_year))
     if needed.any():
-        readback.facts["start"], readback.facts["end"] = (periods[row] for row in np.flatnonzero(needed)[[0, -1]])
-    reasons = {column: why for column, why in _jumps(returns, navs, panel.rows[inside]).items() if names[column] not in include}
+        readback.facts["start"], readback.facts["end"] = (
+            periods[row] for row in np.flatnonzero(needed)[[0, -1]]
+        )
+    reasons = {
+        column: why
+        for column, why in _jumps(returns, navs, panel.rows[inside]).items()
+        if names[column] not in include
+    }
     # A constant return less a varying cash return would otherwise pass for a record.
     gross = raw_statistics(returns, per_year)
-    for column in np.flatnonzero((gross.count > 2) & (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))):
+    for column in np.flatnonzero(
+        (gross.count > 2) & (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
+    ):
         excess[:, column] = returns[:, column]
     for column in np.flatnonzero(~ranked).tolist():
         reasons[column] = WHY_NOT_RANKED.get(others.get(names[column], ""), "Excluded by the analyst.")
@@ -114,5 +134,7 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     index = None if panel.dates is None else pd.DatetimeIndex(panel.dates[inside])
     frame = pd.DataFrame(excess[:, kept], index=index, columns=[names[column] for column in kept])
     records = measure(frame, per_year, options.shortest_months, include)
-    why = {names[column]: reason for column, reason in reasons.items()} | {each.name: each.reason for each in records.excluded}
+    why = {names[column]: reason for column, reason in reasons.items()} | {
+        each.name: each.reason for each in records.excluded
+    }
     return replace(records, excluded=tuple(Exclusion(name, why[name]) for name in names if name in why))

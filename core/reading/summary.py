@@ -13,7 +13,18 @@ from core.reading.words import means, not_managers, plain, years_in
 from core.records.records import SHARPE_RATIO, Exclusion, Records
 from core.records.screen import implausible, too_short
 
-NUMERIC = ("sharpe", "monthly-sharpe", "estimate", "se", "variance", "years", "months", "capital", "volatility", "next")
+NUMERIC = (
+    "sharpe",
+    "monthly-sharpe",
+    "estimate",
+    "se",
+    "variance",
+    "years",
+    "months",
+    "capital",
+    "volatility",
+    "next",
+)
 LONGEST_YEARS = 200
 YES = {"yes", "y", "true", "1", "x", "ja", "oui"}
 CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
@@ -31,7 +42,9 @@ class _Columns:
     def numbers(self, role: str) -> Floats | None:
         if (column := self.roles.column(role)) is None:
             return None
-        values, percent = self.table.values.as_numbers(self.table.codes[:, column], self.mark, money=role == "capital")
+        values, percent = self.table.values.as_numbers(
+            self.table.codes[:, column], self.mark, money=role == "capital"
+        )
         return np.where(percent, values / 100, values)
 
     def reject(self, rows: Bools, role: str, need: str) -> None:
@@ -39,10 +52,14 @@ class _Columns:
         for row in np.flatnonzero(rows).tolist():
             text = self.table.values.text[self.table.codes[row, column]][:40]
             shown = f"“{text}”" if text else "blank"
-            self.reasons.setdefault(row, f"Row {self.table.rows[row]}: {self.table.headers[column]} is {shown}; {need}.")
+            self.reasons.setdefault(
+                row, f"Row {self.table.rows[row]}: {self.table.headers[column]} is {shown}; {need}."
+            )
 
 
-def _errors(columns: _Columns, header: str, is_sharpe: bool, options: ReadOptions) -> tuple[Floats, Floats, bool]:
+def _errors(
+    columns: _Columns, header: str, is_sharpe: bool, options: ReadOptions
+) -> tuple[Floats, Floats, bool]:
     """Standard errors, lengths in years, and whether those lengths were given rather than implied."""
     years = se = None
     for role, per_year in (("months", 12), ("years", 1)):
@@ -59,7 +76,9 @@ def _errors(columns: _Columns, header: str, is_sharpe: bool, options: ReadOption
         raise InputError(f"“{header}” is not a Sharpe ratio, so it needs a column of standard errors.")
     if years is not None:
         years = np.where((years > 0) & (years <= LONGEST_YEARS), years, np.nan)
-        columns.reject(np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years")
+        columns.reject(
+            np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years"
+        )
     elif stated := options.record_years or years_in(header):
         years = np.full(len(columns.table.rows), float(stated))
     else:
@@ -113,7 +132,9 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
             typed[row] = f"{name} ({places[row]})"
     names = unique_names(typed, places)
     if names != typed:
-        readback.notes.append("Some names appear more than once with different records. Each is kept, with its row.")
+        readback.notes.append(
+            "Some names appear more than once with different records. Each is kept, with its row."
+        )
     others, include, exclude = not_managers(names), set(options.include), set(options.exclude)
     for row, name in enumerate(names):
         if name in exclude:
@@ -121,7 +142,9 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
         elif name in others and name not in include:
             reasons[row] = f"Row {table.rows[row]} is a benchmark, cash or a total, not a manager."
         elif is_sharpe and row not in reasons and name not in include:
-            reason = implausible(x[row]) or (too_short(years[row], options.shortest_months) if timed else None)
+            reason = implausible(x[row]) or (
+                too_short(years[row], options.shortest_months) if timed else None
+            )
             if reason:
                 reasons[row] = f"Row {table.rows[row]}: {reason}"
 

@@ -54,7 +54,9 @@ def column_letters(index: int) -> str:
 def unique_names(names: list[str], places: list[str]) -> list[str]:
     """Names that repeat are told apart by their place in the file."""
     counts = Counter(names)
-    return [name if counts[name] == 1 else f"{name} ({place})" for name, place in zip(names, places, strict=True)]
+    return [
+        name if counts[name] == 1 else f"{name} ({place})" for name, place in zip(names, places, strict=True)
+    ]
 
 
 def _heads_next_row(kinds: Ints, codes: Ints) -> Bools:
@@ -84,9 +86,14 @@ def _blocks(kinds: Ints, codes: Ints) -> list[tuple[int | None, int, int]]:
     after_gap = np.diff(rows, prepend=-2) > 1
     widest_yet = filled[rows] > np.maximum.accumulate(np.append(0, filled[rows][:-1]))
     no_numbers_yet = np.cumsum(np.append(0, (kinds[rows[:-1]] >= Kind.WHOLE).any(axis=1))) == 0
-    headers = rows[_heads_next_row(kinds[rows], codes[rows]) & (after_gap | widest_yet | no_numbers_yet)].tolist()
+    headers = rows[
+        _heads_next_row(kinds[rows], codes[rows]) & (after_gap | widest_yet | no_numbers_yet)
+    ].tolist()
     edges = [*headers, len(kinds)]
-    return [(None, int(rows[0]), edges[0]), *((row, row + 1, end) for row, end in zip(headers, edges[1:], strict=True))]
+    return [
+        (None, int(rows[0]), edges[0]),
+        *((row, row + 1, end) for row, end in zip(headers, edges[1:], strict=True)),
+    ]
 
 
 def _best_header(header: int, cells: Cells, values: Values) -> int:
@@ -98,7 +105,9 @@ def _best_header(header: int, cells: Cells, values: Values) -> int:
         return len(labels), known, -row
 
     top = header
-    while top > max(header - 4, 0) and np.isin(values.kind[cells.codes[top - 1]], (Kind.EMPTY, Kind.TEXT)).all():
+    while (
+        top > max(header - 4, 0) and np.isin(values.kind[cells.codes[top - 1]], (Kind.EMPTY, Kind.TEXT)).all()
+    ):
         top -= 1
     return max(range(top, header + 1), key=merit) if top < header else header
 
@@ -112,13 +121,19 @@ def _choose_block(cells: Cells, values: Values, header_row: int | None) -> tuple
         if header_row >= len(kinds):
             raise InputError(f"There are no rows below row {header_row}.")
         row = int(header_row)
-        return row - 1, row, next((start - 1 for _, start, _ in blocks[1:] if start - 1 > row + 4), len(kinds))
+        return (
+            row - 1,
+            row,
+            next((start - 1 for _, start, _ in blocks[1:] if start - 1 > row + 4), len(kinds)),
+        )
     sizes = [int((kinds[start:end] >= Kind.WHOLE).sum()) for _, start, end in blocks]
     if not max(sizes):
         raise InputError(NO_TABLE)
     # The first table counts, unless it is a few facts above the real one.
     header, start, end = next(
-        block for block, size in zip(blocks, sizes, strict=True) if size == max(sizes) or size > max(0.2 * max(sizes), 5)
+        block
+        for block, size in zip(blocks, sizes, strict=True)
+        if size == max(sizes) or size > max(0.2 * max(sizes), 5)
     )
     return (None if header is None else _best_header(header, cells, values)), start, end
 
@@ -129,7 +144,9 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     if not filled.any():
         raise InputError("The file is empty.")
     header, start, end = _choose_block(cells, values, header_row)
-    with_values = np.flatnonzero((np.isin(values.kind[codes[start:end]], (Kind.EMPTY, Kind.TEXT), invert=True)).any(axis=1))
+    with_values = np.flatnonzero(
+        (np.isin(values.kind[codes[start:end]], (Kind.EMPTY, Kind.TEXT), invert=True)).any(axis=1)
+    )
     if not with_values.size:
         raise InputError(NO_TABLE)
     body = np.arange(start, start + with_values[-1] + 1)
@@ -138,7 +155,9 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     if header is not None:
         body = body[(codes[body] != labels).any(axis=1)]  # a header repeated at each page break
         labels = _aligned(labels, cells, values, header, body)
-    _list_unused(np.setdiff1d(np.flatnonzero(filled.any(axis=1)), [*body, header or 0]), end, cells, values, readback)
+    _list_unused(
+        np.setdiff1d(np.flatnonzero(filled.any(axis=1)), [*body, header or 0]), end, cells, values, readback
+    )
     readback.facts["header_row"] = "none" if header is None else str(header + 1)
 
     used = np.flatnonzero(filled[body].any(axis=0) | (values.kind[labels] > Kind.EMPTY))
@@ -147,7 +166,10 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     if (values.kind[labels] == Kind.DATE).sum() >= max(3, 0.6 * used.size):
         return _turned(labels[used], codes[np.ix_(body, used)], body, values, readback)
     places = [f"column {column_letters(column)}" for column in used]
-    names = [" ".join(label.split("\n")) or place.replace("c", "C", 1) for label, place in zip(values.text[labels[used]].tolist(), places, strict=True)]
+    names = [
+        " ".join(label.split("\n")) or place.replace("c", "C", 1)
+        for label, place in zip(values.text[labels[used]].tolist(), places, strict=True)
+    ]
     return Table(unique_names(names, places), codes[np.ix_(body, used)], body + 1, values, header is not None)
 
 
@@ -157,7 +179,12 @@ def _aligned(labels: Ints, cells: Cells, values: Values, header: int, body: Ints
     spilled = (kinds[:, width:] >= Kind.WHOLE).any(axis=1)
     if not spilled.any():
         return labels
-    if (cells.lengths[body] == width + 1).all() and (kinds[:, 1] >= Kind.WHOLE).any() and not means(values.text[labels[0]], "name") and not means(values.text[labels[0]], "date"):
+    if (
+        (cells.lengths[body] == width + 1).all()
+        and (kinds[:, 1] >= Kind.WHOLE).any()
+        and not means(values.text[labels[0]], "name")
+        and not means(values.text[labels[0]], "date")
+    ):
         return np.roll(labels, 1)  # R writes no header above its row names
     row = body[spilled.argmax()]
     raise InputError(
@@ -172,7 +199,9 @@ def _list_unused(rows: Ints, end: int, cells: Cells, values: Values, readback: R
         readback.skip(row + 1, "", text, "A title, note or header outside the table.")
     if (later := rows[rows >= end]).size:
         span = f"Rows {later[0] + 1} to {later[-1] + 1}"
-        readback.notes.append(f"{span} hold a second table, which was not read. Set the header row to read it instead.")
+        readback.notes.append(
+            f"{span} hold a second table, which was not read. Set the header row to read it instead."
+        )
 
 
 def _turned(dates: Ints, codes: Ints, body: Ints, values: Values, readback: ReadBack) -> Table:
@@ -180,6 +209,8 @@ def _turned(dates: Ints, codes: Ints, body: Ints, values: Values, readback: Read
     dated = values.kind[dates] == Kind.DATE
     places = [f"row {row + 1}" for row in body]
     labels = values.text[codes[:, dated.argmin()]].tolist() if not dated.all() else places
-    names = unique_names(["Date", *(label or place for label, place in zip(labels, places, strict=True))], ["header", *places])
+    names = unique_names(
+        ["Date", *(label or place for label, place in zip(labels, places, strict=True))], ["header", *places]
+    )
     readback.notes.append("Dates run across the top, so the row numbers given here count columns.")
     return Table(names, np.vstack([dates, codes]).T[dated], np.flatnonzero(dated) + 1, values)

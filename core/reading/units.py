@@ -9,7 +9,11 @@ from core.reading.readback import ReadBack
 from core.reading.words import means, plain
 from core.records.raw import raw_statistics
 
-LABELS = {"decimal": "Decimal returns (0.01 is 1%)", "percent": "Percent returns (1 is 1%)", "nav": "NAVs or prices"}
+LABELS = {
+    "decimal": "Decimal returns (0.01 is 1%)",
+    "percent": "Percent returns (1 is 1%)",
+    "nav": "NAVs or prices",
+}
 # Annual volatility, read as a decimal, that only percentages reach; and that percentages seldom stay under.
 SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
 LONGEST_HOLIDAY = 10  # days
@@ -44,11 +48,17 @@ def _levels(panel: Panel, ranked: Bools) -> Bools:
         return np.ones_like(ranked)
     if not steady and _typical(wandering[filled]) >= 1.05:
         return np.zeros_like(ranked)
-    raise Question.about("units", "No value is negative, so these could be returns or NAVs. Which are they?", LABELS)
+    raise Question.about(
+        "units", "No value is negative, so these could be returns or NAVs. Which are they?", LABELS
+    )
 
 
 def _says_percent(label: str) -> bool:
-    return "%" in label.replace("%)", "%")[-1:] or "(%" in label or bool({"pct", "percent"} & set(plain(label).split()))
+    return (
+        "%" in label.replace("%)", "%")[-1:]
+        or "(%" in label
+        or bool({"pct", "percent"} & set(plain(label).split()))
+    )
 
 
 def _percent_columns(panel: Panel, among: Bools, ranked: Bools, matters: bool) -> Bools:
@@ -65,7 +75,11 @@ def _percent_columns(panel: Panel, among: Bools, ranked: Bools, matters: bool) -
     stated = np.array([_says_percent(label) for label in panel.labels])
     if matters and SURELY_DECIMAL < usual < SURELY_PERCENT and not stated[ranked].all():
         labels = {unit: LABELS[unit] for unit in ("decimal", "percent")}
-        raise Question.about("units", "These returns could be decimals or percentages, and cash makes that matter. Which are they?", labels)
+        raise Question.about(
+            "units",
+            "These returns could be decimals or percentages, and cash makes that matter. Which are they?",
+            labels,
+        )
     if usual > 0.8:
         return stated | ~(ranked & (size < min(SURELY_DECIMAL, usual / 30)))
     return stated | (ranked & ((bare < -1).sum(axis=0) > 1) & (size > SURELY_PERCENT))
@@ -75,19 +89,33 @@ def _nav_returns(panel: Panel, columns: Bools, readback: ReadBack) -> Floats:
     levels, names = panel.numbers[:, columns], np.array(panel.names, dtype=object)[columns]
     rows = panel.rows[:, columns]
     for period, column in np.argwhere(levels <= 0):
-        readback.skip(rows[period, column], names[column], f"{levels[period, column]:g}", "A NAV must be above zero; left blank.")
+        readback.skip(
+            rows[period, column],
+            names[column],
+            f"{levels[period, column]:g}",
+            "A NAV must be above zero; left blank.",
+        )
     levels = np.where(levels > 0, levels, np.nan)
     periods = np.arange(len(levels))[:, None]
     latest = np.maximum.accumulate(np.where(np.isnan(levels), -1, periods), axis=0)
     before = np.vstack([np.full((1, levels.shape[1]), -1), latest[:-1]])
     returns = np.where(before >= 0, levels / np.take_along_axis(levels, before, axis=0) - 1, np.nan)
-    after_gap = ~np.isnan(returns) & (periods - before > (LONGEST_HOLIDAY if panel.frequency.days == 1 else 1))
+    after_gap = ~np.isnan(returns) & (
+        periods - before > (LONGEST_HOLIDAY if panel.frequency.days == 1 else 1)
+    )
     for period, column in np.argwhere(after_gap):
-        readback.skip(rows[period, column], names[column], f"{levels[period, column]:g}", "The NAV before is missing, so this period has no return.")
+        readback.skip(
+            rows[period, column],
+            names[column],
+            f"{levels[period, column]:g}",
+            "The NAV before is missing, so this period has no return.",
+        )
     return np.where(after_gap, np.nan, returns)
 
 
-def to_returns(panel: Panel, ranked: Bools, with_cash: bool, options: ReadOptions, readback: ReadBack) -> tuple[Floats, Bools]:
+def to_returns(
+    panel: Panel, ranked: Bools, with_cash: bool, options: ReadOptions, readback: ReadBack
+) -> tuple[Floats, Bools]:
     """Decimal returns, (periods, series), and which series were NAVs."""
     everywhere = np.ones_like(ranked)
     navs = everywhere & (options.units == "nav") if options.units else _levels(panel, ranked)
@@ -98,12 +126,16 @@ def to_returns(panel: Panel, ranked: Bools, with_cash: bool, options: ReadOption
     returns[:, navs] = _nav_returns(panel, navs, readback)
     for period, column in np.argwhere(returns < -1):
         reason = "A loss of more than 100% is impossible; left blank."
-        readback.skip(panel.rows[period, column], panel.names[column], f"{panel.numbers[period, column]:g}", reason)
+        readback.skip(
+            panel.rows[period, column], panel.names[column], f"{panel.numbers[period, column]:g}", reason
+        )
         returns[period, column] = np.nan
 
     units = np.where(navs, "nav", np.where(percent | panel.percent.any(axis=0), "percent", "decimal"))
     counted = ranked & ~np.isnan(returns).all(axis=0)
     usual = readback.facts["units"] = max(LABELS, key=lambda unit: np.sum(units[counted] == unit))
     for column in np.flatnonzero(counted & (units != usual))[:20]:
-        readback.notes.append(f"{panel.names[column]} was read as “{units[column]}”, unlike the other columns.")
+        readback.notes.append(
+            f"{panel.names[column]} was read as “{units[column]}”, unlike the other columns."
+        )
     return returns, navs

@@ -50,7 +50,9 @@ class Values:
         if not points and not with_commas.any() and self.delimiter != ";":
             return "point"
         labels = {"point": "The point is the decimal mark", "comma": "The comma is the decimal mark"}
-        raise Question.about("decimal", f"{unclear[0]} can be read in two ways. Which is the decimal mark?", labels)
+        raise Question.about(
+            "decimal", f"{unclear[0]} can be read in two ways. Which is the decimal mark?", labels
+        )
 
     def as_numbers(self, codes: Ints, mark: str, money: bool = False) -> tuple[Floats, Bools]:
         """The numbers in these cells, NaN where there is none, and which have a percent sign."""

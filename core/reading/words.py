@@ -3,7 +3,25 @@
 import re
 import unicodedata
 
-MISSING = {"na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "nd", "n/d", "-", "--", "---", "–", "—", ".", "?"}
+MISSING = {
+    "na",
+    "n/a",
+    "n.a.",
+    "n.a",
+    "nan",
+    "null",
+    "none",
+    "nil",
+    "nd",
+    "n/d",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "?",
+}
 MISSING |= {"#n/a", "#na", "#n/a n/a", "#nv", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "<na>", "\\n"}
 
 MONTH_NAMES = (
@@ -60,7 +78,9 @@ BENCHMARK = re.compile(
     r"\b(benchmark|bench|bmk|index|s p ?500|sp ?500|spx|msci|russell \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec"
     r"|new ?edge|sg (cta|trend)|btop ?50|barclays? (agg\w*|cta|hedge)|bloomberg|us \d+ ?y)\b"
 )
-A_PRODUCT = re.compile(r"\b(fund|etf|capital|partners|llc|lp|ltd|trust|management|advisors|program(me)?|strategy|arbitrage|plus)\b")
+A_PRODUCT = re.compile(
+    r"\b(fund|etf|capital|partners|llc|lp|ltd|trust|management|advisors|program(me)?|strategy|arbitrage|plus)\b"
+)
 
 
 def plain(text: str) -> str:

@@ -49,8 +49,13 @@ def _check_extent(content: bytes) -> None:
 
 
 def _holds_data(cells: Cells) -> bool:
-    numbers = (value for value in cells.values if not isinstance(value, str) or re.match(r"[-(]?\d*[.,]\d", value))
-    return len(cells.codes) > 2 and sum(1 for _ in zip(numbers, range(FEWEST_NUMBERS), strict=False)) == FEWEST_NUMBERS
+    numbers = (
+        value for value in cells.values if not isinstance(value, str) or re.match(r"[-(]?\d*[.,]\d", value)
+    )
+    return (
+        len(cells.codes) > 2
+        and sum(1 for _ in zip(numbers, range(FEWEST_NUMBERS), strict=False)) == FEWEST_NUMBERS
+    )
 
 
 def decode_workbook(content: bytes, sheet: str | None, readback: ReadBack) -> Cells:
@@ -68,12 +73,22 @@ def decode_workbook(content: bytes, sheet: str | None, readback: ReadBack) -> Ce
             check_cells(sum(cells.codes.size for cells in found.values()))
     except InputError:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        RuntimeError,
+        OSError,
+    ) as error:
         raise InputError(DAMAGED) from error
     candidates = [name for name, cells in found.items() if _holds_data(cells)] or list(found)[:1]
     if not candidates:
         raise InputError(DAMAGED)
     if len(candidates) > 1:
-        raise Question.about("sheet", "Several sheets hold numbers. Which has the records?", {n: n for n in candidates})
+        raise Question.about(
+            "sheet", "Several sheets hold numbers. Which has the records?", {n: n for n in candidates}
+        )
     readback.facts["sheet"] = candidates[0]
     return found[candidates[0]]

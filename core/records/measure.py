@@ -40,7 +40,9 @@ def measure(
     try:
         values = returns.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        raise InputError(f"Every column of returns must hold numbers, with the dates as the index: {error}") from error
+        raise InputError(
+            f"Every column of returns must hold numbers, with the dates as the index: {error}"
+        ) from error
     if np.isinf(values).any() or len(set(names)) < len(names) or returns.index.has_duplicates:
         raise InputError("Returns must be finite, with each manager and each date appearing once.")
     periods_per_year = periods_per_year or _periods_per_year(returns.index, values)
@@ -69,7 +71,11 @@ def _periods_per_year(index: pd.Index, values: Floats) -> float:
 
 
 def records_from(
-    names: list[str], returns: Floats, periods_per_year: float, smoothing: bool = True, correlation: bool = True
+    names: list[str],
+    returns: Floats,
+    periods_per_year: float,
+    smoothing: bool = True,
+    correlation: bool = True,
 ) -> Records:
     """The measurement itself, for columns known to be usable. Either correction can be turned off."""
     raw, present = raw_statistics(returns, periods_per_year), ~np.isnan(returns)

@@ -60,6 +60,11 @@ class Records:
         return self.metric == SHARPE_RATIO
 
     @property
+    def looks_smoothed(self) -> Bools:
+        """Where the correction is large enough to be worth a remark."""
+        return np.zeros(len(self), dtype=bool) if self.smoothing is None else self.smoothing < 0.95
+
+    @property
     def period_names(self) -> list[str]:
         """The date, or the number, of each row of `returns`."""
         assert self.returns is not None and self.periods_per_year is not None
@@ -70,7 +75,9 @@ class Records:
     def correlations_with(self, manager: int) -> Floats:
         if isinstance(self.corr, FactorCorrelation):
             return self.corr.loadings @ self.corr.loadings[manager]
-        return self.corr[manager] if isinstance(self.corr, np.ndarray) else np.full(len(self), self.corr or 0.0)
+        return (
+            self.corr[manager] if isinstance(self.corr, np.ndarray) else np.full(len(self), self.corr or 0.0)
+        )
 
     def only(self, managers: Ints) -> Records:
         """The records at these positions, without their returns."""
@@ -80,7 +87,9 @@ class Records:
             changes["corr"] = changes["corr"][:, managers]
         elif isinstance(self.corr, FactorCorrelation):
             changes["corr"] = FactorCorrelation(self.corr.loadings[managers])
-        return replace(self, names=tuple(self.names[manager] for manager in managers), returns=None, **changes)
+        return replace(
+            self, names=tuple(self.names[manager] for manager in managers), returns=None, **changes
+        )
 
     def without(self, manager: int) -> Records:
         return self.only(np.delete(np.arange(len(self)), manager))

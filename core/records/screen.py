@@ -23,7 +23,9 @@ def too_short(years: float, min_months: float) -> str | None:
 
 def implausible(sharpe: float) -> str | None:
     if abs(sharpe) > LARGEST_SHARPE:
-        return f"A Sharpe ratio of {sharpe:.4g} is beyond ±{LARGEST_SHARPE} and may be a typing error. {CONFIRM}"
+        return (
+            f"A Sharpe ratio of {sharpe:.4g} is beyond ±{LARGEST_SHARPE} and may be a typing error. {CONFIRM}"
+        )
     return None
 
 
@@ -54,7 +56,11 @@ def unusable_returns(
             reason = "Its return is the same in every period, so it has no Sharpe ratio."
         elif not (reason := implausible(raw.sharpe[column]) if judged else None):
             twin = first_with.setdefault(fingerprints[column].tobytes(), name)
-            reason = f"Its returns are the same as those of {twin}, so they count once." if judged and twin != name else None
+            reason = (
+                f"Its returns are the same as those of {twin}, so they count once."
+                if judged and twin != name
+                else None
+            )
         if reason:
             reasons[column] = reason
     return reasons

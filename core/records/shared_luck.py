@@ -32,7 +32,11 @@ def shrinkage_target(deviations: Floats, presence: Floats) -> tuple[float, float
     average = float(np.clip(sample[pairs] @ overlap[pairs] / (overlap[pairs] @ overlap[pairs]), 0, 0.99))
     # The sampling variance of each correlation, from its influence function, which allows fat tails.
     squares = deviations**2
-    joint, skewed, fourth = squares.T @ squares, (squares * deviations).T @ deviations, (squares**2).sum(axis=0)
+    joint, skewed, fourth = (
+        squares.T @ squares,
+        (squares * deviations).T @ deviations,
+        (squares**2).sum(axis=0),
+    )
     noise = joint - sample * (skewed + skewed.T) + sample**2 / 4 * (fourth[:, None] + fourth + 2 * joint)
     periods = np.count_nonzero(presence) / len(sample)
     unbiased = periods / max(periods - 5, 1e-9)
@@ -80,4 +84,8 @@ def errors_of(
     own = variance - (root**2).sum(axis=1) + TYPICAL_SKILL_VARIANCE
     gain = max(np.sum((weights @ root) ** 2) + weights**2 @ own - hedged, 0)
     se = np.sqrt(variance + gain)
-    return se, correlation_from(np.column_stack([root, np.full(se.size, np.sqrt(gain))]) / se[:, None]), average
+    return (
+        se,
+        correlation_from(np.column_stack([root, np.full(se.size, np.sqrt(gain))]) / se[:, None]),
+        average,
+    )

@@ -45,15 +45,24 @@ def phi_likelihood(deviations: Floats, present: Bools) -> Floats:
 
     ones = (count - pairs) * stationary + pairs * (1 - phi) ** 2
     cross = stationary * first.sum(axis=0) + (1 - phi) * (now.sum(axis=0) - phi * before.sum(axis=0))
-    squares = stationary * dot(first, first) + dot(now, now) - 2 * phi * dot(now, before) + phi**2 * dot(before, before)
-    log = (count - pairs) * np.log(stationary) - np.log(ones) - (count - 1) * np.log(squares - cross**2 / ones)
+    squares = (
+        stationary * dot(first, first)
+        + dot(now, now)
+        - 2 * phi * dot(now, before)
+        + phi**2 * dot(before, before)
+    )
+    log = (
+        (count - pairs) * np.log(stationary) - np.log(ones) - (count - 1) * np.log(squares - cross**2 / ones)
+    )
     return np.exp(0.5 * (log - log.max(axis=0))).T
 
 
 def phi_posterior(likelihood: Floats) -> Floats:
     """Averages over populations of φ: nobody smooths, or some share does, by more or less."""
     nobody = np.eye(PHI.size)[0]
-    humps = [np.exp(-0.5 * ((PHI - at) / width) ** 2) for at in (0.15, 0.3, 0.45, 0.6) for width in (0.08, 0.2)]
+    humps = [
+        np.exp(-0.5 * ((PHI - at) / width) ** 2) for at in (0.15, 0.3, 0.45, 0.6) for width in (0.08, 0.2)
+    ]
     some = [(1 - share) * nobody + share * hump / hump.sum() for share in SHARES_SMOOTHED for hump in humps]
     populations = np.array([nobody, *some])
     prior = np.array([CHANCE_NOBODY_SMOOTHS, *[(1 - CHANCE_NOBODY_SMOOTHS) / len(some)] * len(some)])

@@ -52,14 +52,18 @@ class Assumptions:
         for name in (spec.name for spec in fields(cls) if settings.get(spec.name) not in (None, "")):
             try:
                 kind = str if name not in NUMERIC else int if NUMERIC[name]["whole"] else float
-                values[name] = kind(settings[name])
+                values[name] = kind(
+                    settings[name].replace("−", "-") if isinstance(settings[name], str) else settings[name]
+                )
             except (TypeError, ValueError, OverflowError) as error:
                 raise InputError(f"{NUMERIC[name]['label']} must be a number.") from error
         return cls(**values)
 
     def changed(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""
-        return {spec.name: value for spec in fields(self) if (value := getattr(self, spec.name)) != spec.default}
+        return {
+            spec.name: value for spec in fields(self) if (value := getattr(self, spec.name)) != spec.default
+        }
 
     def capital_edits(self) -> dict[int, float]:
         problem = InputError("Capital must be a number, 0 or more.")
@@ -68,7 +72,10 @@ class Assumptions:
             edits = {int(position): float(amount) for position, amount in pairs}
         except ValueError as error:
             raise problem from error
-        if not all(position >= 0 and 0 <= amount < LARGEST and math.isfinite(amount) for position, amount in edits.items()):
+        if not all(
+            position >= 0 and 0 <= amount < LARGEST and math.isfinite(amount)
+            for position, amount in edits.items()
+        ):
             raise problem
         return edits
 

@@ -61,7 +61,9 @@ class Dataset:
 def load(source: Source, readback: ReadBack | None = None) -> Dataset:
     readback = readback or ReadBack()
     if source.kind == "simulated":
-        return Dataset(source.name, source.key, None, source.options, simulate(Simulation(**source.options)), readback)
+        return Dataset(
+            source.name, source.key, None, source.options, simulate(Simulation(**source.options)), readback
+        )
     from core.reading.read import read  # pandas is slow to import, and the seeded platform does not need it
 
     records = read(source.content, ReadOptions(**source.options), readback)

@@ -78,11 +78,17 @@ class Review:
     def prior(self) -> Prior:
         tau = self.assumptions.tau
         if tau is None and not self.can_learn and self.assumptions.prior != "nonparametric":
-            tau = STATED_TAU if self.records.is_sharpe else stand_in_tau(self.records.estimate, self.records.se)
-        return Prior(self.assumptions.prior, self.assumptions.nu if self.assumptions.prior == "student-t" else 4, tau)
+            tau = (
+                STATED_TAU if self.records.is_sharpe else stand_in_tau(self.records.estimate, self.records.se)
+            )
+        return Prior(
+            self.assumptions.prior, self.assumptions.nu if self.assumptions.prior == "student-t" else 4, tau
+        )
 
     def _fit(self, prior: Prior) -> Posterior:
-        return self.dataset.remembered((self.stretch, prior), lambda: posterior_of(self.records.estimate, self.noise, prior))
+        return self.dataset.remembered(
+            (self.stretch, prior), lambda: posterior_of(self.records.estimate, self.noise, prior)
+        )
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -99,14 +105,18 @@ class Review:
     def plug_in(self) -> EmpiricalBayes | None:
         if not self.can_learn:
             return None
-        return self.dataset.remembered((self.stretch, "plug-in"), lambda: plug_in(self.records.estimate, self.noise))
+        return self.dataset.remembered(
+            (self.stretch, "plug-in"), lambda: plug_in(self.records.estimate, self.noise)
+        )
 
     @cached_property
     def recorded_spread(self) -> Spread | None:
         """τ under the default assumptions, by which axes and sliders are sized so that they hold still."""
         if not self.can_learn:
             return None
-        return self.dataset.remembered("spread", lambda: integrate_tau(self.records.estimate, self.dataset.noise, None)[0])
+        return self.dataset.remembered(
+            "spread", lambda: integrate_tau(self.records.estimate, self.dataset.noise, None)[0]
+        )
 
     @cached_property
     def indistinguishable(self) -> bool:
@@ -152,13 +162,19 @@ class Review:
     def above_hurdle(self) -> Floats:
         return self.posterior.prob_above(self.hurdle)
 
+    @property
+    def later_variance(self) -> float:
+        """The luck in the focus manager's result over the horizon or, if records have no length, on a repeat."""
+        records, horizon = self.records, self.assumptions.horizon
+        if records.is_sharpe:
+            return 1 / horizon
+        return records.se[self.focus] ** 2 * (
+            records.years[self.focus] / horizon if self.recorded_years else 1
+        )
+
     @cached_property
     def next_period(self) -> Mixture:
-        """The focus manager's result over the horizon or, if records have no length, on a repeat of theirs."""
-        if self.records.is_sharpe:
-            return self.posterior.predictive(self.focus, self.assumptions.horizon)
-        share = self.records.years[self.focus] / self.assumptions.horizon if self.recorded_years else 1
-        return self.posterior.marginals[[self.focus]].with_noise(self.records.se[self.focus] ** 2 * share)
+        return self.posterior.marginals[[self.focus]].with_noise(self.later_variance)
 
     @property
     def chance_of_loss(self) -> float:
@@ -170,7 +186,11 @@ class Review:
 
     @cached_property
     def decimals(self) -> int:
-        return 2 if self.records.is_sharpe else min(max(2, 1 - math.floor(math.log10(np.median(self.records.se)))), 12)
+        return (
+            2
+            if self.records.is_sharpe
+            else min(max(2, 1 - math.floor(math.log10(np.median(self.records.se)))), 12)
+        )
 
     def number(self, value: float) -> str:
         return decimal(value, self.decimals)

@@ -20,9 +20,12 @@ class Verdict:
     departures: list[str]  # from the default assumptions
     basis: str
 
+    @property
+    def what_if(self) -> str:
+        return f"What if: {'; '.join(self.departures)}." if self.departures else ""
+
     def sentences(self) -> list[str]:
-        what_if = [f"What if: {'; '.join(self.departures)}."] if self.departures else []
-        return [self.headline, self.detail, *self.cautions, *what_if, self.basis]
+        return list(filter(None, [self.headline, self.detail, *self.cautions, self.what_if, self.basis]))
 
 
 def verdict(review: Review) -> Verdict:
@@ -50,9 +53,13 @@ def _detail(review: Review) -> str:
         f"and {a_chance(review.chance_of_loss)} of {loss} {when}."
     ]
     if review.leader != focus:
-        sentences.append(f"{records.names[review.leader]} has the best shrunk estimate, {number(post.mean[review.leader])}.")
-    if records.smoothing is not None and records.smoothing[focus] < 0.95:
-        sentences.append(f"Its returns look smoothed; corrected for that, the record is {number(records.estimate[focus])}.")
+        sentences.append(
+            f"{records.names[review.leader]} has the best shrunk estimate, {number(post.mean[review.leader])}."
+        )
+    if records.looks_smoothed[focus]:
+        sentences.append(
+            f"Its returns look smoothed; corrected for that, the record is {number(records.estimate[focus])}."
+        )
     if records.closed is not None and records.closed[focus]:
         sentences.append(f"{review.focus_name} has closed.")
     return " ".join(sentences)
@@ -77,14 +84,18 @@ def _cautions(review: Review) -> list[str]:
             f"It is set at {review.number(review.posterior.tau.mean)}; try other values."
         )
     if review.indistinguishable:
-        cautions.append("The records cannot tell these managers apart: luck alone could explain their differences.")
+        cautions.append(
+            "The records cannot tell these managers apart: luck alone could explain their differences."
+        )
     if (outlier := _outlier(review)) is not None:
         cautions.append(
             f"{review.records.names[outlier]} is too far from the rest for the normal prior, which may shrink it "
             "far too much. Check its data, then try a Student-t prior."
         )
     if review.prior.family == "nonparametric":
-        cautions.append("This prior is fitted and then taken as known, so the ranges and chances are too confident.")
+        cautions.append(
+            "This prior is fitted and then taken as known, so the ranges and chances are too confident."
+        )
     if diagnostics and not diagnostics.passed:
         cautions.append("The sampler has not settled, so treat these figures as rough.")
     return cautions
@@ -105,7 +116,11 @@ def priors_in_use(review: Review) -> str:
     prior = review.prior
     if prior.family == "nonparametric":
         return "Priors: a population of any shape, fitted to the records."
-    shape = f"Student-t skill with {prior.nu:g} degrees of freedom" if prior.family == "student-t" else f"{prior.name} skill"
+    shape = (
+        f"Student-t skill with {prior.nu:g} degrees of freedom"
+        if prior.family == "student-t"
+        else f"{prior.name} skill"
+    )
     flat = "its centre and spread (τ)" if prior.tau is None else "its centre"
     return f"Priors: {shape.replace('Normal', 'normal')}, flat on {flat}."
 
@@ -116,7 +131,9 @@ def _basis(review: Review) -> str:
         parts.append(f"Empirical-Bayes estimate: {review.number(review.plug_in.post_mean[review.focus])}.")
     parts.append(priors_in_use(review))
     if review.records.corr is not None:
-        parts.append(f"Allows for shared luck (average correlation {review.records.average_correlation:.2f}).")
+        parts.append(
+            f"Allows for shared luck (average correlation {review.records.average_correlation:.2f})."
+        )
     if review.posterior.diagnostics:
         parts.append(f"Sampled: {review.posterior.diagnostics}.")
     return " ".join(parts)

@@ -58,20 +58,26 @@ class Database:
             with closing(self._connect()) as connection:
                 if write:
                     # The rollback journal, unlike a write-ahead log, leaves no copy of what was deleted.
-                    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
+                    connection.executescript(
+                        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA"
+                    )
                 if connection.execute("PRAGMA user_version").fetchone()[0] != FORMAT:
                     self._migrate(connection)
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
                 connection.execute("COMMIT")
         except (sqlite3.DatabaseError, OSError) as error:
-            raise StorageError(f"The data folder {_trouble(error)}. Nothing was changed. Tell the administrator.") from error
+            raise StorageError(
+                f"The data folder {_trouble(error)}. Nothing was changed. Tell the administrator."
+            ) from error
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
         connection.execute("BEGIN IMMEDIATE")
         found = connection.execute("PRAGMA user_version").fetchone()[0]
         if found > FORMAT:
-            raise StorageError(f"The data folder is in format {found}, from a later release. Upgrade Shortlist to open it.")
+            raise StorageError(
+                f"The data folder is in format {found}, from a later release. Upgrade Shortlist to open it."
+            )
         for statement in ";".join(MIGRATIONS[found:]).split(";"):
             connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {FORMAT}")

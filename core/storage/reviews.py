@@ -37,7 +37,9 @@ class SavedReview:
 class Reviews:
     database: Database
 
-    def save(self, name: str, source: Source, assumptions: dict[str, Any], results: dict[str, Any], by: str) -> SavedReview:
+    def save(
+        self, name: str, source: Source, assumptions: dict[str, Any], results: dict[str, Any], by: str
+    ) -> SavedReview:
         """A name that is already in use gains a version."""
         name = " ".join(name.split())
         if not 0 < len(name) <= LONGEST_NAME:
@@ -45,7 +47,9 @@ class Reviews:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self.database.transaction(write=True) as connection:
             keep_source(connection, source)
-            connection.execute("INSERT OR IGNORE INTO reviews VALUES (?, ?)", (secrets.token_urlsafe(18), name))
+            connection.execute(
+                "INSERT OR IGNORE INTO reviews VALUES (?, ?)", (secrets.token_urlsafe(18), name)
+            )
             query = "SELECT token, count(version) + 1 FROM reviews LEFT JOIN versions USING (token) WHERE name = ?"
             token, version = connection.execute(query, (name,)).fetchone()
             row = (token, version, source.key, json.dumps(assumptions), json.dumps(results), by, now)
@@ -55,7 +59,9 @@ class Reviews:
     def open(self, token: str, version: int | None = None) -> SavedReview:
         """The latest version, unless one is named."""
         with self.database.transaction() as connection:
-            query = f"{VERSIONS} WHERE token = ? AND version = coalesce(?, version) ORDER BY version DESC LIMIT 1"
+            query = (
+                f"{VERSIONS} WHERE token = ? AND version = coalesce(?, version) ORDER BY version DESC LIMIT 1"
+            )
             row = connection.execute(query, (token, version)).fetchone()
         if row is None:
             raise InputError(NOT_FOUND)
@@ -66,7 +72,10 @@ class Reviews:
         if not self.database.path.exists():
             return []
         with self.database.transaction() as connection:
-            return [SavedReview.from_row(row) for row in connection.execute(f"{VERSIONS} ORDER BY versions.rowid DESC")]
+            return [
+                SavedReview.from_row(row)
+                for row in connection.execute(f"{VERSIONS} ORDER BY versions.rowid DESC")
+            ]
 
     def delete(self, token: str, browser: str) -> None:
         """Removes every version and its file, along with this browser's own copies of that file."""

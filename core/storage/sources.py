@@ -17,7 +17,9 @@ def keep_source(connection: sqlite3.Connection, source: Source) -> None:
 
 def remove_unused(connection: sqlite3.Connection) -> None:
     connection.execute("DELETE FROM uploads WHERE expires < ?", (time.time(),))
-    connection.execute("DELETE FROM sources WHERE key NOT IN (SELECT source FROM uploads UNION SELECT source FROM versions)")
+    connection.execute(
+        "DELETE FROM sources WHERE key NOT IN (SELECT source FROM uploads UNION SELECT source FROM versions)"
+    )
     connection.execute("DELETE FROM files WHERE sha256 NOT IN (SELECT sha256 FROM sources)")
 
 

@@ -21,8 +21,13 @@ class Uploads:
         """New active data also ends the draft."""
         with self.database.transaction(write=True) as connection:
             keep_source(connection, source)
-            connection.execute("DELETE FROM uploads WHERE browser = ? AND slot IN (?, 'draft')", (browser, slot))
-            connection.execute("INSERT INTO uploads VALUES (?, ?, ?, ?)", (browser, slot, source.key, time.time() + HOURS_KEPT * 3600))
+            connection.execute(
+                "DELETE FROM uploads WHERE browser = ? AND slot IN (?, 'draft')", (browser, slot)
+            )
+            connection.execute(
+                "INSERT INTO uploads VALUES (?, ?, ?, ?)",
+                (browser, slot, source.key, time.time() + HOURS_KEPT * 3600),
+            )
             remove_unused(connection)
 
     def key(self, browser: str, slot: Slot) -> str | None:
@@ -36,7 +41,9 @@ class Uploads:
     def clear(self, browser: str, slot: Slot = "active") -> None:
         if self.database.path.exists():
             with self.database.transaction(write=True) as connection:
-                connection.execute("DELETE FROM uploads WHERE browser = ? AND slot IN (?, 'draft')", (browser, slot))
+                connection.execute(
+                    "DELETE FROM uploads WHERE browser = ? AND slot IN (?, 'draft')", (browser, slot)
+                )
                 remove_unused(connection)
 
     def remove_expired(self) -> None:

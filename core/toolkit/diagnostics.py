@@ -57,7 +57,9 @@ def rhat(chains: ArrayLike) -> float:
     """R-hat of (chains, draws): near 1 when the chains agree. NaN if any chain never moved."""
     if (draws := _halves(chains)) is None:
         return np.nan
-    within, overall = np.transpose([_variances(_normal_scores(each)) for each in (draws, np.abs(draws - np.median(draws)))])
+    within, overall = np.transpose(
+        [_variances(_normal_scores(each)) for each in (draws, np.abs(draws - np.median(draws)))]
+    )
     with np.errstate(divide="ignore", invalid="ignore"):
         return float(np.sqrt(overall / within).max())
 

@@ -25,7 +25,9 @@ class EmpiricalBayes:
     post_sd: Floats
 
 
-def eb_normal_means(x: ArrayLike, se: ArrayLike, method: Method = "reml", leave_one_out: bool = False) -> EmpiricalBayes:
+def eb_normal_means(
+    x: ArrayLike, se: ArrayLike, method: Method = "reml", leave_one_out: bool = False
+) -> EmpiricalBayes:
     """Plug-in shrinkage: m + (1 − B)(x − m), with sd se·√(1 − B).
 
     REML allows for m being estimated; "ml" maximises the plain marginal likelihood. With `leave_one_out`,

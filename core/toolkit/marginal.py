@@ -31,7 +31,9 @@ class Draws:
     def squeezed(self, chains: int | None) -> "Draws":
         if chains is not None:
             return self
-        return Draws(self.m[0], self.tau[0], self.theta[0], self.prior, self.acceptance_rate, self.divergences)
+        return Draws(
+            self.m[0], self.tau[0], self.theta[0], self.prior, self.acceptance_rate, self.divergences
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +84,21 @@ class Marginal:
     @cached_property
     def rough(self) -> tuple[Floats, Floats]:
         """A rough middle and width of (m, ln τ), to start and to scale a sampler."""
-        grid = np.linspace(0.5 * np.log(self.variance.min()) - 8, np.log(np.ptp(self.y) + self.variance.max() ** 0.5) + 4, 120)
+        grid = np.linspace(
+            0.5 * np.log(self.variance.min()) - 8,
+            np.log(np.ptp(self.y) + self.variance.max() ** 0.5) + 4,
+            120,
+        )
         for _ in range(2):
             density, centre, sd = self.collapsed(grid)
             shares = np.cumsum(np.exp(density - density.max()))
-            first, low, middle, high, last = np.searchsorted(shares, shares[-1] * np.array([1e-4, 0.16, 0.5, 0.84, 0.9999]))
-            found = np.array([centre[middle], grid[middle]]), np.array([sd[middle], (grid[high] - grid[low]) / 2])
+            first, low, middle, high, last = np.searchsorted(
+                shares, shares[-1] * np.array([1e-4, 0.16, 0.5, 0.84, 0.9999])
+            )
+            found = (
+                np.array([centre[middle], grid[middle]]),
+                np.array([sd[middle], (grid[high] - grid[low]) / 2]),
+            )
             grid = np.linspace(grid[max(first - 1, 0)], grid[min(last + 1, grid.size - 1)], grid.size)
         return found
 
@@ -95,10 +106,14 @@ class Marginal:
         middle, width = self.rough
         return middle + 3 * width * rng.uniform(-1, 1, (chains, 2))
 
-    def completed(self, m: Floats, log_tau: Floats, rng: np.random.Generator, rate: float, divergences: int = 0) -> Draws:
+    def completed(
+        self, m: Floats, log_tau: Floats, rng: np.random.Generator, rate: float, divergences: int = 0
+    ) -> Draws:
         """Adds the true values to draws of shape (chains, draws)."""
         tau = np.exp(log_tau)
         gain = tau[..., None] ** 2 / (tau[..., None] ** 2 + self.variance)
         theta = self.y + (1 - gain) * (m[..., None] * self.ones - self.y)
         theta += np.sqrt(gain * self.variance) * rng.standard_normal(gain.shape)
-        return Draws(m, tau, theta if self.basis is None else theta @ self.basis.T, Prior(), rate, divergences)
+        return Draws(
+            m, tau, theta if self.basis is None else theta @ self.basis.T, Prior(), rate, divergences
+        )

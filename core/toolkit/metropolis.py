@@ -27,7 +27,9 @@ def metropolis(
     position = np.array(x0, dtype=float)
     density = np.asarray(logpdf(position[()]))
     if n < 1 or not np.isfinite(density).all() or not (np.asarray(step) > 0).all():
-        raise InputError("Metropolis needs n of 1 or more, a step above zero, and a start where logpdf is finite.")
+        raise InputError(
+            "Metropolis needs n of 1 or more, a step above zero, and a start where logpdf is finite."
+        )
     draws = np.asarray(step) * rng.standard_normal((n, *position.shape))
     thresholds = -rng.standard_exponential((n, *density.shape))
     across = (*density.shape, *[1] * (position.ndim - density.ndim))

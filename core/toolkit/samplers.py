@@ -29,7 +29,12 @@ def _chain_count(n_iter: int, chains: int | None) -> int:
 
 
 def gibbs_hierarchical(
-    x: ArrayLike, se: ArrayLike, n_iter: int, rng: Generator, chains: int | None = None, corr: Correlation = None
+    x: ArrayLike,
+    se: ArrayLike,
+    n_iter: int,
+    rng: Generator,
+    chains: int | None = None,
+    corr: Correlation = None,
 ) -> Draws:
     """Collapsed Gibbs for the normal population: τ with all else integrated out, then m, then θ.
 
@@ -56,7 +61,12 @@ def gibbs_hierarchical(
 
 
 def metropolis_hierarchical(
-    x: ArrayLike, se: ArrayLike, n_iter: int, rng: Generator, chains: int | None = None, corr: Correlation = None
+    x: ArrayLike,
+    se: ArrayLike,
+    n_iter: int,
+    rng: Generator,
+    chains: int | None = None,
+    corr: Correlation = None,
 ) -> Draws:
     """`metropolis` on (m, ln τ), for the normal population."""
     model = Marginal.of(x, se, corr)

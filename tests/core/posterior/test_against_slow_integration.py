@@ -28,9 +28,16 @@ CASES = {
     "five managers": (*platform(5), WIDE),
     "five, one far away": (*with_outlier(5, 9.0), WIDE),
     "five thousand": (*many(), np.linspace(0.3, 0.6, 9)),
-    "piled at zero": (np.round(0.5 + 0.3 * np.random.default_rng(2).normal(size=50), 1), np.full(50, 0.6), WIDE[:8]),
+    "piled at zero": (
+        np.round(0.5 + 0.3 * np.random.default_rng(2).normal(size=50), 1),
+        np.full(50, 0.6),
+        WIDE[:8],
+    ),
     "far outlier": (*with_outlier(30, 24.1), np.geomspace(0.1, 20, 14)),
-    "errors differ 100-fold": (*platform(12, se=np.geomspace(0.02, 2, 12)), np.r_[0, np.geomspace(0.02, 9, 11)]),
+    "errors differ 100-fold": (
+        *platform(12, se=np.geomspace(0.02, 2, 12)),
+        np.r_[0, np.geomspace(0.02, 9, 11)],
+    ),
 }
 PRIORS = [("normal", 4), ("student-t", 4), ("laplace", 4)]
 

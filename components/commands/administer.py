@@ -1,0 +1,62 @@
+"""The commands that run and look after the server. Their imports wait, as the web stack is slow to load."""
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+
+from components.settings import ROLES, Settings
+from core.errors import InputError
+from core.storage.database import Database
+
+THREADS = 6
+
+
+def serve(arguments: Namespace) -> None:
+    import waitress
+
+    from components.access.guard import is_loopback
+    from components.application import build
+
+    settings, host = Settings.from_environment(), arguments.host
+    # Setting a password or a proxy says that other people will connect, even through loopback.
+    local = is_loopback(host) and not (settings.passwords or settings.proxies)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    app = build(settings, local).server
+    try:
+        server = waitress.create_server(
+            app,
+            host=host,
+            port=arguments.port,
+            threads=THREADS,
+            clear_untrusted_proxy_headers=False,
+            max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot listen on {host}:{arguments.port} ({error}). Choose another with serve --port."
+        ) from error
+    address = f"[{host}]" if ":" in host else host
+    print(
+        f"Shortlist is at http://{address}:{arguments.port}{settings.prefix}{'' if local else ' (sign-in required)'}",
+        flush=True,
+    )
+    server.run()
+
+
+def reset_passwords(_: Namespace) -> str:
+    from components.access.passwords import Passwords, announcement
+
+    settings = Settings.from_environment()
+    if len(settings.passwords) == len(ROLES):
+        raise InputError("Both passwords come from the environment. Change them there, and restart.")
+    return announcement(Passwords(Database(settings.data)).settle(settings.passwords, reset=True))
+
+
+def backup(arguments: Namespace) -> str:
+    Database(Settings.from_environment().data).back_up(Path(arguments.path))
+    return f"Wrote {arguments.path}"
+
+
+def restore(arguments: Namespace) -> str:
+    Database(Settings.from_environment().data).restore(Path(arguments.path))
+    return f"Restored {arguments.path}. Restart the server."

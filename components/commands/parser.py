@@ -1,0 +1,123 @@
+"""The commands and their flags."""
+
+import argparse
+import os
+import shlex
+import sys
+from typing import Any, NoReturn
+
+from components.commands import administer, analyse
+from core.errors import InputError
+from core.posterior.prior import FAMILIES
+from core.reading.options import ROLES, SINGLE_OPTIONS, Question
+from core.review.assumptions import NUMERIC
+from core.version import VERSION
+
+REFUSED = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="CSV, TSV or Excel (default: the seeded platform)"
+    )
+    group = parser.add_argument_group("how to read the file")
+    for spec in SINGLE_OPTIONS:
+        about = spec.metadata
+        group.add_argument(
+            _flag(spec.name),
+            type=about["kind"],
+            choices=about["choices"] or None,
+            help=about["about"].replace("%", "%%"),
+        )
+    group.add_argument(
+        "--role", action="append", default=[], metavar="COLUMN=ROLE", help=f"one of: {', '.join(ROLES)}"
+    )
+    group.add_argument(
+        "--include", action="append", default=[], metavar="NAME", help="rank a manager who would be left out"
+    )
+    group.add_argument("--exclude", action="append", default=[], metavar="NAME", help="leave a manager out")
+
+
+def _add_assumptions(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("assumptions")
+    group.add_argument("--prior", choices=FAMILIES, help="the shape of the population of skill")
+    for name, about in NUMERIC.items():
+        group.add_argument(
+            _flag(name), metavar="NAME" if about["whole"] else "X", help=about["label"].lower()
+        )
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="shortlist",
+        description="What the best of many track records is really worth.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=VERSION)
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, action: Any, about: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        added.set_defaults(action=action)
+        return added
+
+    serve = command("serve", administer.serve, "serve the dashboard (the default)")
+    serve.add_argument(
+        "--host", default="127.0.0.1", help="any address but this machine's own turns sign-in on"
+    )
+    serve.add_argument("--port", type=int, default=8050)
+    fit = command("fit", analyse.fit, "print the review")
+    pack = command("pack", analyse.pack, "write the committee pack")
+    pack.add_argument("--out", default="pack.html", help="a name ending in .html or .xlsx")
+    backtest = command("backtest", analyse.backtest, "fit on earlier years and score on later ones")
+    for each in (fit, pack, backtest, command("read", analyse.read, "show how a file is read")):
+        _add_reading(each)
+    for each in (fit, pack):
+        _add_assumptions(each)
+    for each in (fit, backtest):
+        each.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
+    command("reset-passwords", administer.reset_passwords, "make new passwords, and sign everyone out")
+    command("backup", administer.backup, "copy everything stored to a new file").add_argument("path")
+    command("restore", administer.restore, "replace everything stored with a backup").add_argument("path")
+    return parser
+
+
+def _as_flags(changes: dict[str, Any]) -> str:
+    words = [
+        word for column, role in changes.get("roles", {}).items() for word in ("--role", f"{column}={role}")
+    ]
+    words += [
+        word for name, value in changes.items() if name != "roles" for word in (_flag(name), str(value))
+    ]
+    return shlex.join(words)
+
+
+def run(arguments: list[str]) -> int:
+    """A refusal is one message on standard error, and exit status 2."""
+    try:
+        parsed = build_parser().parse_args(arguments or ["serve"])
+        if output := parsed.action(parsed):
+            sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+            print(analyse.printable(output), flush=True)
+    except Question as question:
+        message = f"{question} Answer with {' or '.join(map(_as_flags, question.answers.values()))}."
+    except InputError as error:
+        message = str(error)
+    except BrokenPipeError:  # as when piped to `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    else:
+        return 0
+    print(analyse.printable(message), file=sys.stderr)
+    return REFUSED

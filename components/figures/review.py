@@ -1,0 +1,240 @@
+"""The Review page's three figures. Their axes depend on the data alone, so they hold still under a slider."""
+
+import numpy as np
+
+from components.figures.style import (
+    ACCENT,
+    ACCENT_WASH,
+    GREY,
+    GREY_WASH,
+    INK,
+    PALE,
+    Chart,
+    Part,
+    area,
+    axis,
+    figure,
+    height_axis,
+    label,
+    line,
+    padded,
+    points,
+    safe,
+    visible,
+)
+from core.review.phrases import a_chance, chance, span
+from core.review.review import SMALL_TAU, Review
+from core.review.verdict import tau_plausibility
+
+
+def _metric(review: Review) -> str:
+    return safe(review.records.metric, 24)
+
+
+def _managers(review: Review, y: np.ndarray, what: str) -> list[Part]:
+    """A point a manager, each carrying its position so that a click can move the focus."""
+    records, focus, digits = review.records, review.focus, f":.{review.decimals}f"
+    known = np.flatnonzero(~np.isnan(y))
+    hover = f"%{{text}}<br>Record %{{x{digits}}}<br>{what} %{{y{digits}}}<extra></extra>"
+    return [
+        points(
+            records.sharpe[shown],
+            y[shown],
+            colour,
+            size,
+            text=[safe(records.names[i], 80) for i in shown],
+            customdata=shown.tolist(),
+            hovertemplate=hover,
+        )
+        for shown, colour, size in (
+            (
+                known[visible(records.sharpe[known], y[known])],
+                "rgba(107,101,91,0.55)",
+                7 if known.size < 150 else 5,
+            ),
+            (np.array([focus]), ACCENT, 12),
+        )
+    ]
+
+
+def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Part:
+    x = review.records.sharpe[review.focus]
+    on_right = x > np.mean(across)
+    name = f"<b>{safe(review.focus_name, 26)}</b>"
+    return label(x, y, name, ACCENT, "right" if on_right else "left", xshift=-6 if on_right else 6, yshift=5)
+
+
+def shrinkage(review: Review) -> Chart:
+    records, post, focus = review.records, review.posterior, review.focus
+    across = low, high = padded(records.sharpe)
+    record = records.sharpe[focus]
+    data = [
+        line(across, across, PALE, 1, "dash"),
+        line(across, [post.centre] * 2, PALE, 1),
+        line([record] * 2, review.focus_interval, ACCENT, 1.5),
+        *_managers(review, post.mean, "Shrunk estimate"),
+    ]
+    near_top = low + 0.86 * (high - low)
+    labels = [
+        label(near_top, near_top, "Face value", side="right", xshift=-4),
+        label(high, post.centre, f"Platform mean {review.number(post.centre)}", side="right", level="top"),
+        _focus_label(review, post.mean[focus], across),
+    ]
+    title = f"The typical record gets a weight of {chance(float(np.median(post.own_weight)))}; the platform gets the rest"
+    return Chart(
+        title,
+        figure(data, axis(f"Record ({_metric(review)})", across), axis("Shrunk estimate", across), labels),
+    )
+
+
+def later_results(review: Review) -> Chart:
+    """Record against next period, with what face value and shrinkage each predicted."""
+    records, mean = review.records, review.posterior.mean
+    later = records.next_period
+    assert later is not None
+    across = low, high = padded(records.sharpe, later)
+    slope, intercept = np.linalg.lstsq(np.column_stack([records.sharpe, np.ones(len(records))]), mean)[0]
+    fitted = intercept + slope * np.array(across)
+    data = [
+        line(across, across, PALE, 1, "dash"),
+        line(across, fitted, INK),
+        *_managers(review, later, "Next period"),
+    ]
+    near_top = low + 0.9 * (high - low)
+    labels = [
+        label(near_top, near_top, "Face value", side="right", xshift=-4),
+        label(high, fitted[1], "Shrunk", INK, "right", "top", yshift=-10),
+    ]
+    if not np.isnan(later[review.focus]):
+        labels.append(_focus_label(review, later[review.focus], across))
+    face, shrunk = (np.nanmean((forecast - later) ** 2) for forecast in (records.sharpe, mean))
+    change = shrunk / max(face, 1e-300) - 1
+    title = f"Shrinking {'cut' if change < 0 else 'raised'} the error in forecasting the next period by {min(abs(change), 99):.0%}"
+    return Chart(
+        title, figure(data, axis(f"Record ({_metric(review)})", across), axis("Next period", across), labels)
+    )
+
+
+def tau_axis_end(review: Review) -> float:
+    """A round number past the spreads worth trying."""
+    spread, typical = review.recorded_spread, float(np.median(review.records.se))
+    reach = 1.3 * spread.quantile(0.975) if spread else 3 * (review.under(tau=None).prior.tau or typical)
+    reach = max(reach, 1.2 if review.records.is_sharpe else typical)
+    unit = 10 ** np.floor(np.log10(reach))
+    return float(
+        unit * next(round_ for round_ in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if round_ * unit >= reach * 0.999)
+    )
+
+
+def tau_posterior(review: Review) -> Chart:
+    end, fixed, number = tau_axis_end(review), review.prior.tau, review.number
+    x_axis = axis("Spread of true skill (τ)", (0, end))
+    if review.learnt is None or review.plug_in is None or review.recorded_spread is None:
+        tau = review.posterior.tau.mean
+        mark = (
+            [line([tau] * 2, [0, 0.9], ACCENT, 2)],
+            [label(tau, 0.9, f"Set at {number(tau)}", ACCENT, "center")],
+        )
+        return Chart(
+            "Too few managers to learn how much skill varies",
+            figure(mark[0], x_axis, height_axis(1), mark[1]),
+        )
+    spread = review.learnt.tau
+    low, high = spread.interval()
+    at, inside = (
+        np.linspace(spread.quantile(0), min(spread.quantile(0.9995), end), 120),
+        np.linspace(low, high, 80),
+    )
+    peak = float(spread.density(at).max())
+    plug_in = float(np.sqrt(review.plug_in.tau2))
+    on_curve = float(spread.density(np.array([plug_in]))[0]) / peak
+    data = [
+        area(inside, spread.density(inside) / peak, GREY_WASH),
+        line(at, spread.density(at) / peak, INK, 2),
+        points([plug_in], [on_curve], INK, 9, "diamond", cliponaxis=False),
+    ]
+    small = SMALL_TAU if review.records.is_sharpe else SMALL_TAU * end
+    facts = f"Shaded: 95% range, {number(low)} to {number(high)}<br>Chance that τ is below {small:.2g}: {chance(spread.prob_below(small))}"
+    on_right = plug_in > 0.6 * end
+    labels = [
+        label(
+            plug_in,
+            on_curve,
+            f"Empirical Bayes {number(plug_in)}",
+            INK,
+            "right" if on_right else "left",
+            xshift=-6 if on_right else 6,
+            yshift=2,
+        ),
+        label(1, 1, facts, side="right", level="top", xref="paper", yref="paper"),
+    ]
+    title = f"True skill varies by about {number(spread.mean)} from manager to manager"
+    if review.indistinguishable:
+        title = "True skill may not vary at all between these managers"
+    if fixed is not None:
+        data.append(line([fixed] * 2, [0, 0.75], ACCENT, 2, cliponaxis=False))
+        labels.append(
+            label(
+                min(fixed, end),
+                0.75,
+                f"<b>Fixed at {number(fixed)}</b>",
+                ACCENT,
+                "right" if fixed > 0.75 * end else "left",
+            )
+        )
+        title = tau_plausibility(review) or title
+    return Chart(title, figure(data, x_axis, height_axis(1.3), labels))
+
+
+def predictive(review: Review) -> Chart:
+    records, focus, number = review.records, review.focus, review.number
+    truth, later = review.posterior.marginals[[focus]], review.next_period
+    record, reach = records.estimate[focus], 3 * max(np.sqrt(review.later_variance), records.se[focus])
+    middle = float(np.median(records.estimate))
+    across = low, high = padded(
+        [min(middle, record) - reach, max(middle + reach, record + reach / 2), 0], share=0.02
+    )
+    at = np.linspace(low, high, 110)
+    close = np.linspace(*np.clip(truth.mean[0] + 5 * truth.sd[0] * np.array([-1, 1]), low, high), 90)
+    losses = np.linspace(low, 0, 40)
+    belief, result, lost = (
+        each.density(where[:, None])[:, 0] for each, where in ((truth, close), (later, at), (later, losses))
+    )
+    # Two storeys, so that what is true and what will be seen are never read as one thing.
+    data = [
+        line(across, [1.4] * 2, PALE, 1),
+        line(
+            [*close, close[-1], close[0]],
+            [*(1.4 + belief / belief.max()), 1.4, 1.4],
+            ACCENT,
+            0,
+            fill="toself",
+            fillcolor=ACCENT_WASH,
+        ),
+        line(close, 1.4 + belief / belief.max(), ACCENT, 2),
+        area(losses, lost / result.max(), "rgba(31,29,26,0.35)"),
+        line(at, result / result.max(), INK, 2),
+        line([record] * 2, [0, 2.62], GREY, 1, "dot"),
+    ]
+    when = f"Next {span(review.assumptions.horizon)}" if review.recorded_years else "On a repeat"
+    corrected = "Corrected record" if records.looks_smoothed[focus] else "Record"
+    labels = [
+        label(truth.mean[0], 2.4, f"<b>True {_metric(review)}</b>", ACCENT, "center"),
+        label(later.mean[0], 1, f"<b>{when}</b>", INK, "center"),
+        label(
+            0,
+            0.3,
+            f"Loss {chance(review.chance_of_loss)}",
+            INK,
+            "right" if low < -0.2 * (high - low) else "left",
+            xshift=-4,
+        ),
+        label(
+            record,
+            2.62,
+            f"{corrected} {number(record)}",
+            side="right" if record > low + 0.8 * (high - low) else "center",
+        ),
+    ]
+    title = f"{review.focus_name} has {a_chance(review.chance_of_matching)} of matching the record"
+    return Chart(title, figure(data, axis(_metric(review), across), height_axis(2.85), labels))

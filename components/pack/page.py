@@ -1,0 +1,27 @@
+"""The pack as one HTML file that needs nothing else."""
+
+from pathlib import Path
+
+from jinja2 import Environment
+from plotly.io.json import to_json_plotly
+from plotly.offline import get_plotlyjs
+
+from components.figures.style import CONFIG
+from components.pack.contents import Pack
+
+MOST_PRINTED_ROWS = 300
+
+
+def as_html(pack: Pack) -> str:
+    template = Environment(autoescape=True).from_string(
+        Path(__file__).with_name("pack.html").read_text(encoding="utf-8")
+    )
+    charts = [*pack.charts, *(part.chart for part in pack.parts if part.chart)]
+    # Plotly's JSON escapes <, > and /, so no name can close the script that holds it.
+    drawings = to_json_plotly(
+        {
+            "figures": [each.figure for each in charts],
+            "config": CONFIG | {"staticPlot": True, "responsive": False},
+        }
+    )
+    return template.render(pack=pack, drawings=drawings, plotly=get_plotlyjs(), most_rows=MOST_PRINTED_ROWS)

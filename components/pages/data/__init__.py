@@ -1,0 +1,47 @@
+"""Data: was my file read correctly?"""
+
+from typing import Any
+
+from dash import Dash, get_asset_url, html
+
+from components.access.identity import current_user
+from components.pages.data import readback, saved
+from components.shell.widgets import page_title, row, section
+from components.workspace import Opened
+from core.reading.limits import MOST_BYTES
+from core.storage.uploads import HOURS_KEPT
+
+
+def _upload_section() -> html.Section:
+    examples = [
+        html.A(
+            f"Example {kind}",
+            href=get_asset_url(f"examples/{kind}.csv"),
+            download=f"{kind}.csv",
+            className="button",
+        )
+        for kind in ("summary", "returns")
+    ]
+    return section(
+        "Upload",
+        row(html.Button("Choose a file", id="choose-file", className="primary"), *examples),
+        about=(
+            f"CSV, TSV or Excel, up to {MOST_BYTES // 10**6} MB: a summary of Sharpe ratios, or returns or NAVs in wide, long or "
+            f"factsheet form. An upload is private to this browser, and is deleted after {HOURS_KEPT} hours unless it is saved."
+        ),
+    )
+
+
+def layout(opened: Opened) -> list[Any]:
+    upload = _upload_section() if current_user().is_analyst else None
+    return [
+        page_title("Was the file read correctly?"),
+        upload,
+        *readback.layout(opened),
+        saved.layout(opened),
+    ]
+
+
+def register(app: Dash) -> None:
+    readback.register(app)
+    saved.register(app)

@@ -1,0 +1,1 @@
+"""What every page sits in, and is built from."""

@@ -1,0 +1,48 @@
+"""Messages at the top of the page."""
+
+import logging
+import secrets
+from typing import Any
+
+from dash import html, no_update, set_props
+from werkzeug.exceptions import HTTPException
+
+from components.workspace import StaleView
+from core.errors import InputError
+
+log = logging.getLogger("shortlist")
+
+
+def notice(text: str, *actions: Any, problem: bool = True) -> html.Div:
+    return html.Div([html.P(text), *actions], className="notice" + " problem" * problem)
+
+
+def tell(text: str, *actions: Any) -> None:
+    set_props("notice", {"children": notice(text, *actions)})
+
+
+def redraw(view: dict[str, Any] | None = None, message: str = "") -> None:
+    """Builds the page again, for this view or else for the browser's active data."""
+    set_props("redraw", {"data": {"view": view or {}, "message": message, "once": secrets.token_hex(4)}})
+
+
+def report_error(error: Exception) -> Any:
+    """Whatever a callback raises becomes a message. Figures that it could not update are never left looking current."""
+    if isinstance(error, HTTPException):
+        raise error
+    if isinstance(error, StaleView):
+        redraw(message=str(error))
+    elif isinstance(error, InputError):
+        set_props("notice", {"children": html.Div(notice(str(error)), className="halts")})
+    else:
+        log.error("a callback failed", exc_info=error)
+        set_props(
+            "notice",
+            {
+                "children": html.Div(
+                    notice("Something went wrong, and the page was not updated. Reload it."),
+                    className="halts",
+                )
+            },
+        )
+    return no_update

@@ -1,0 +1,52 @@
+"""How a page's controls change its view.
+
+Each page has a store, `<page>-view`, that its callbacks draw from. The script copies the controls into it,
+but only while no drawing is under way, so a drag repaints as it goes and always ends on the last value.
+`<page>-settled` follows once the hand has stopped, for work that is too heavy to do on the way.
+"""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+
+from components.workspace import View
+
+
+@dataclass(frozen=True)
+class Controls:
+    page: str
+    settings: dict[str, tuple[str, str]]  # a setting's name → the id and property of its control
+
+    @property
+    def view(self) -> Input:
+        return Input(f"{self.page}-view", "data")
+
+    @property
+    def settled(self) -> Input:
+        return Input(f"{self.page}-settled", "data")
+
+    @property
+    def while_drawing(self) -> list[tuple[Output, bool, bool]]:
+        return [(Output(f"{self.page}-busy", "data"), True, False)]
+
+    def stores(self, view: View, stops: dict[str, dict[Any, dict[str, Any]]] | None = None) -> html.Div:
+        """`stops` gives the settings that a control's value stands for, where it is not the setting itself."""
+        wiring = {
+            "page": self.page,
+            "build": secrets.token_hex(4),
+            "names": list(self.settings),
+            "stops": {name: list(each.items()) for name, each in (stops or {}).items()},
+        }
+        contents = {"view": dict(view), "settled": dict(view), "busy": False, "wiring": wiring}
+        return html.Div([dcc.Store(id=f"{self.page}-{name}", data=data) for name, data in contents.items()])
+
+    def register(self, app: Dash) -> None:
+        app.clientside_callback(
+            ClientsideFunction("shortlist", "ask"),
+            Input(f"{self.page}-busy", "data"),
+            *(Input(*control) for control in self.settings.values()),
+            State(f"{self.page}-wiring", "data"),
+            State(f"{self.page}-view", "data"),
+        )

@@ -1,0 +1,161 @@
+"""The pieces that pages are built from."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from dash import dcc, get_relative_path, html
+from dash.development.base_component import Component
+
+from components.figures.style import CONFIG, Chart, Part
+from components.tables.table import Table
+from core.errors import InputError
+from core.review.review import Review
+from core.review.verdict import verdict
+
+BLANK = {
+    "data": [],
+    "layout": {
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    },
+}
+MOST_CHOICES = 2000
+
+
+def aria(**attributes: str) -> dict[str, Any]:
+    return {f"aria-{name}": value for name, value in attributes.items()}
+
+
+def graph(id: str, figure: Part = BLANK, size: str = "") -> html.Div:
+    """The graph fills a holder, whose height the style sheet sets unless the figure has its own."""
+    height = figure["layout"].get("height")
+    plot = dcc.Graph(id=id, figure=figure, config=CONFIG, style={"height": "100%"})  # type: ignore[arg-type]
+    return html.Div(plot, className=f"graph {size}", style={"height": height} if height else {})
+
+
+def chart(id: str, drawn: Chart | None = None, below: Any = None) -> html.Figure:
+    """A titled figure, drawn now or left for a callback to fill."""
+    caption = html.Figcaption(drawn.title if drawn else "", id=f"{id}-title")
+    return html.Figure([caption, graph(id, drawn.figure if drawn else BLANK), below])
+
+
+def page_title(question: str, review: Review | None = None, *actions: Any) -> html.Div:
+    """With a review, it carries the cautions and what-ifs that the page's figures are subject to."""
+    said = verdict(review) if review else None
+    caveats = " ".join([*said.cautions, said.what_if]).strip() if said else ""
+    return html.Div(
+        [html.Div([html.H1(question), html.P(caveats, className="caveats")]), row(*actions)],
+        className="page-title",
+    )
+
+
+def section(title: str, *children: Any, about: str = "") -> html.Section:
+    return html.Section([html.H2(title), html.P(about, className="about") if about else None, *children])
+
+
+def row(*children: Any, kind: str = "controls") -> html.Div:
+    return html.Div(list(children), className=kind)
+
+
+def panel(id: str) -> html.Div:
+    """Filled by a callback, and says so while it waits."""
+    return html.Div(id=id, className="panel")
+
+
+def finding(text: str, id: str | None = None) -> html.P:
+    return html.P(text, className="finding", **({"id": id} if id else {}))  # type: ignore[arg-type]
+
+
+def notes(lines: Sequence[str]) -> html.P:
+    return html.P(" ".join(lines), className="note")
+
+
+def or_reason(build: Callable[[], Any]) -> Any:
+    """A panel that does not apply says why, and leaves the rest of the page standing."""
+    try:
+        return build()
+    except InputError as reason:
+        return html.P(str(reason), className="reason", role="status")
+
+
+def field(label: str, control: Component) -> html.Label:
+    return html.Label([html.Span(label), control], className="field")
+
+
+def number_field(id: Any, label: str, value: float | None, placeholder: str = "") -> html.Label:
+    """Text rather than a number box, which would send a typing error as a blank."""
+    return field(
+        label,
+        dcc.Input(
+            "" if value is None else f"{value:g}",
+            id=id,
+            debounce=True,
+            inputMode="decimal",
+            placeholder=placeholder,
+            autoComplete="off",
+        ),
+    )  # type: ignore[arg-type]
+
+
+def typed_number(text: Any, label: str, whole: bool = False) -> Any:
+    try:
+        return (int if whole else float)(str(text).replace("−", "-"))
+    except ValueError as error:
+        raise InputError(f"{label} must be a {'whole ' * whole}number.") from error
+
+
+def choice_field(id: Any, label: str, options: dict[Any, str], value: Any, **more: Any) -> html.Label:
+    listed = [{"value": key, "label": text} for key, text in options.items()]
+    settings = {"clearable": False, "searchable": len(listed) > 12} | more
+    return field(label, dcc.Dropdown(listed, value, id=id, **settings))  # type: ignore[arg-type]
+
+
+def manager_field(id: str, label: str, review: Review, chosen: int) -> html.Div:
+    """Best records first. On a vast platform, the table on the Review page reaches the rest."""
+    offered = dict.fromkeys([*np.argsort(-review.records.sharpe)[:MOST_CHOICES].tolist(), chosen])
+    return html.Div(
+        choice_field(id, label, {each: review.records.names[each] for each in offered}, chosen),
+        className="wide",
+    )
+
+
+def slider(
+    id: str, label: str, value: float, stops: tuple[float, float, float], marks: dict[float, str]
+) -> html.Div:
+    """The readout beside the label is also what a screen reader hears as the value."""
+    head = html.Div(
+        [html.Span(label, id=f"{id}-label"), html.Span(id=f"{id}-readout", className="readout")],
+        className="slider-head",
+    )
+    keyed = {int(at) if at == int(at) else at: text for at, text in marks.items()}
+    control = dcc.Slider(
+        *stops, id=id, value=value, marks=keyed, updatemode="drag", allow_direct_input=False, included=False
+    )  # type: ignore[arg-type]
+    return html.Div([head, control], className="slider")
+
+
+def download_link(label: str, name: str, primary: bool = False) -> html.A:
+    """The script adds the current view to the address when it is followed."""
+    return html.A(
+        label,
+        href=get_relative_path(f"/download/{name}"),
+        id=f"download-{name.replace('.', '-')}",
+        className="button with-view" + " primary" * primary,
+    )
+
+
+def small_table(table: Table) -> html.Div:
+    kinds = [column.kind for column in table.columns]
+    head = html.Thead(
+        html.Tr([html.Th(column.label, className=column.kind, scope="col") for column in table.columns])
+    )
+    body = html.Tbody(
+        [
+            html.Tr([html.Td(cell, className=kind) for cell, kind in zip(cells, kinds, strict=True)])
+            for cells in table.text_rows
+        ]
+    )
+    return html.Div(html.Table([head, body], **aria(label=table.title)), className="scrolls", tabIndex=0)

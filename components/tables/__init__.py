@@ -1,0 +1,1 @@
+"""Tables: what they hold, apart from where they are shown."""

@@ -1,0 +1,89 @@
+"""A review as plain data: the command line's JSON, and the results that a saved review keeps."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from core.allocation.allocation import Allocation
+from core.arrays import Floats
+from core.errors import InputError
+from core.posterior.spread import Spread
+from core.review.review import Review
+from core.review.verdict import verdict
+from core.version import VERSION
+
+
+def manager_figures(review: Review) -> dict[str, Floats]:
+    """Every figure given for each manager, by its name in the JSON."""
+    records, post, (low, high) = review.records, review.posterior, review.intervals
+    return {
+        "sharpe": records.sharpe,
+        "estimate": records.estimate,
+        "years": review.years,
+        "se": review.se,
+        "mean": post.mean,
+        "low": low,
+        "high": high,
+        "own_weight": post.own_weight,
+        "p_above": review.above_hurdle,
+        "p_best": post.p_best,
+        "eb_mean": review.plug_in.post_mean if review.plug_in else np.full(len(records), np.nan),
+    }
+
+
+def proposal_line(review: Review) -> str:
+    try:
+        return Allocation(review).proposal.line
+    except InputError:  # not Sharpe ratios, or a closed manager: the Allocation page gives the reason
+        return ""
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _spread(spread: Spread) -> dict[str, float]:
+    return dict(zip(("mean", "low", "high"), (spread.mean, *spread.interval()), strict=True))
+
+
+def headline(review: Review) -> dict[str, Any]:
+    focus, (low, high) = review.focus, review.focus_interval
+    return {
+        "verdict": verdict(review).sentences(),
+        "manager": review.focus_name,
+        "sharpe": float(review.records.sharpe[focus]),
+        "mean": float(review.posterior.mean[focus]),
+        "low": low,
+        "high": high,
+        "p_best": float(review.posterior.p_best[focus]),
+        "p_loss": review.chance_of_loss,
+        "version": VERSION,
+    }
+
+
+def report(review: Review) -> dict[str, Any]:
+    records, post = review.records, review.posterior
+    figures = {name: values.tolist() for name, values in manager_figures(review).items()}
+    diagnostics = post.diagnostics
+    return {
+        "data": {"name": review.dataset.label, "sha256": review.dataset.sha256, "metric": records.metric},
+        "assumptions": asdict(review.assumptions) | {"hurdle": review.hurdle},
+        "headline": headline(review) | {"proposal": proposal_line(review)},
+        "managers": [
+            {"name": name} | {key: _finite(values[row]) for key, values in figures.items()}
+            for row, name in enumerate(records.names)
+        ],
+        "centre": post.centre,
+        "tau": _spread(post.tau) | {"fixed": review.prior.tau is not None},
+        "tau_learnt": review.learnt and _spread(review.learnt.tau),
+        "diagnostics": diagnostics
+        and {
+            "ess": _finite(diagnostics.ess),
+            "rhat": _finite(diagnostics.rhat),
+            "passed": diagnostics.passed,
+        },
+        "excluded": [asdict(each) for each in records.excluded],
+        "notes": [*verdict(review).cautions, *records.notes],
+    }
