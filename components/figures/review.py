@@ -77,10 +77,10 @@ def shrinkage(review: Review) -> Chart:
     near_top = low + 0.86 * (high - low)
     labels = [
         label(near_top, near_top, "Face value", side="right", xshift=-4),
-        label(high, post.centre, f"Platform mean {review.number(post.centre)}", side="right", level="top"),
+        label(low, post.centre, f"Platform mean {review.number(post.centre)}"),
         _focus_label(review, post.mean[focus], across),
     ]
-    title = f"The typical record gets a weight of {chance(float(np.median(post.own_weight)))}; the platform gets the rest"
+    title = f"A typical record counts for {chance(float(np.median(post.own_weight)))} of its estimate"
     return Chart(
         title,
         figure(data, axis(f"Record ({_metric(review)})", across), axis("Shrunk estimate", across), labels),
@@ -226,7 +226,7 @@ def predictive(review: Review) -> Chart:
             0.3,
             f"Loss {chance(review.chance_of_loss)}",
             INK,
-            "right" if low < -0.2 * (high - low) else "left",
+            "right" if low < -0.12 * (high - low) else "left",
             xshift=-4,
         ),
         label(

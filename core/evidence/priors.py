@@ -19,6 +19,7 @@ FULL_BAYES: tuple[Family, ...] = ("normal", "student-t", "laplace")
 FEWEST_FOR_TWEEDIE = 200
 REFITTED = 4  # the most surprising records, for which reweighting cannot stand in for leaving them out
 MOST_REFITTED = 5000
+SMALLEST_GAP = 4  # below it, the standard error of a gap in scores is itself unreliable
 SCORING_CELLS = 200_000
 
 
@@ -75,6 +76,15 @@ def leave_one_out(x: Floats, se: Floats, family: Family, population: Population)
     return scores
 
 
+def _conclusion(best: str, scores: list[Score]) -> str:
+    behind = [score for score in scores if score.behind > SMALLEST_GAP]
+    if beaten := [score.prior for score in behind if score.behind > 2 * score.behind_se]:
+        return f"The data favour the {best} prior over the {' and '.join(beaten)}."
+    if behind:
+        return f"The data lean toward the {best} prior, but too few records decide that for it to be sure."
+    return "The data cannot tell these priors apart, so where their curves differ, judgement must decide."
+
+
 def compare_priors(review: Review) -> Comparison:
     if not review.can_learn:
         raise InputError(f"Priors can be compared only with {FEWEST_TO_LEARN} or more managers.")
@@ -109,13 +119,7 @@ def compare_priors(review: Review) -> Comparison:
         )
         for name, each in pointwise.items()
     ]
-    # Below a gap of 4 the standard error itself is unreliable.
-    beaten = [score.prior for score in scores if score.behind > max(2 * score.behind_se, 4)]
-    conclusion = (
-        f"The data favour the {best} prior over the {' and '.join(beaten)}."
-        if beaten
-        else "The data cannot tell these priors apart, so where their curves differ the answer rests on judgement."
-    )
+    conclusion = _conclusion(best, scores)
     return Comparison(at, curves, scores, conclusion, notes)
 
 

@@ -40,10 +40,13 @@ class Sensitivity:
 def _variant(label: str, review: Review) -> Variant:
     mean = review.posterior.mean
     rank = int((mean > mean[review.focus] + 1e-9 * review.se.min()).sum()) + 1
+    # The nonparametric prior's intervals are not calibrated, so they have no place beside the others.
+    low, high = (np.nan, np.nan) if review.prior.family == "nonparametric" else review.focus_interval
     return Variant(
         label,
         float(mean[review.focus]),
-        *review.focus_interval,
+        low,
+        high,
         rank,
         mean.size,
         review.posterior.diagnostics,
@@ -147,7 +150,7 @@ def sensitivity(review: Review) -> Sensitivity:
     moved = max(variants, key=lambda each: abs(each.mean - base.mean))
     fell = max(variants, key=lambda each: abs(each.rank - base.rank))
     # The range's half-width is the uncertainty that the verdict already admits.
-    if abs(moved.mean - base.mean) > (base.high - base.low) / 2:
+    if abs(moved.mean - base.mean) > np.ptp(review.focus_interval) / 2:
         conclusion = f"The conclusion does not survive: “{moved.label}” moves {review.focus_name} from {number(base.mean)} to {number(moved.mean)}."
     elif abs(fell.rank - base.rank) > max(1, 0.05 * base.among):
         conclusion = (

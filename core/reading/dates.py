@@ -71,7 +71,7 @@ def are_dates(texts: Sequence[str]) -> np.ndarray:
 
 def from_numbers(texts: Sequence[str]) -> Days:
     """Dates written as 20240131, 202401, 2024.01, 2024, or as Excel's count of days."""
-    dates = np.full(len(texts), NO_DATE)
+    dates, texts = np.full(len(texts), NO_DATE), [re.sub(r"\.0+$", "", text) for text in texts]
     for shape, pattern in (
         (r"\d{8}", "%Y%m%d"),
         (r"\d{6}", "%Y%m"),
@@ -81,7 +81,7 @@ def from_numbers(texts: Sequence[str]) -> Days:
         chosen = [index for index, text in enumerate(texts) if re.fullmatch(shape, text)]
         dates[chosen] = _parsed([texts[index] for index in chosen], [pattern])
     for index, text in enumerate(texts):
-        if re.fullmatch(r"[2-6]\d{4}(\.0+)?", text):
+        if re.fullmatch(r"[2-6]\d{4}", text):
             dates[index] = EXCEL_EPOCH + int(text[:5])
     return dates
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from core.arrays import Ints
 from core.errors import InputError
@@ -58,9 +58,13 @@ def _evenness(sample: str, delimiter: str) -> int:
 
 
 def decode_text(content: bytes) -> Cells:
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None or "\x00" in (text := str(decoded)):
-        raise InputError("This is not a CSV, TSV or Excel file. Save it as one of those.")
+    # A byte-order mark, else these two in turn. Statistical detectors take a table's UTF-8 minus signs for
+    # Windows-1252, which would drop every negative return.
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\x00" in text:
+        raise InputError(
+            "This is not a CSV, TSV or Excel file, or it is damaged. Save it as CSV UTF-8 or .xlsx."
+        )
     sample = text[:1_500_000]
     scores = {delimiter: _evenness(sample, delimiter) for delimiter in DELIMITERS}
     delimiter = next(each for each in DELIMITERS if scores[each] >= 0.7 * max(scores.values()))

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from core.arrays import Bools, Floats
 
-SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u00a0\u202f\u2009'’", " ") | {"％": "%"})
+SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("'’", " "))
 MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|JPY)"
 DRESSED = re.compile(
     rf"(?P<open>\()? ?(?P<sign>[-+])? ?{MONEY}? ?(?P<late>[-(])? ?(?P<digits>[.,]?\d[\d., ]*?)(?P<power>[eE][-+]?\d+)?"
@@ -37,7 +38,7 @@ def _plain(digits: str) -> float:
 
 def _dressed(text: str) -> tuple[float, float, bool]:
     """A number with brackets, a currency, grouped digits or an unusual minus."""
-    match = DRESSED.fullmatch(text.translate(SIGNS).strip()) if len(text) < 40 else None
+    match = DRESSED.fullmatch(normalize("NFKC", text).translate(SIGNS).strip()) if len(text) < 40 else None
     if not match or bool(match["close"]) != (bool(match["open"]) or match["late"] == "("):
         return np.nan, np.nan, False
     negative = match["close"] or match["late"] or match["trailing"] or match["sign"] == "-"

@@ -14,7 +14,7 @@ from core.reading.readback import ReadBack
 from core.reading.roles import Roles
 from core.reading.table import Table
 from core.reading.values import Kind
-from core.reading.words import month_number
+from core.reading.words import month_of
 from core.records.calendar import Days
 
 SUBTOTAL = re.compile(r"total|ytd|average|mean|annual|year|sum|cumul|since|source|std|sharpe", re.IGNORECASE)
@@ -62,9 +62,7 @@ def _row_dates(
     if (month_column := roles.column("month")) is not None:
         table = _filled_down(table, column)
         texts, index = table.distinct(month_column)
-        months = np.array(
-            [month_number(text) or (int(text) if re.fullmatch(r"\d\d?", text) else 0) for text in texts]
-        )[index]
+        months = np.array([month_of(text) for text in texts])[index]
     return _month_ends(table.values.numbers.with_point[table.codes[:, column]], months), column
 
 
@@ -115,6 +113,10 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
             else table.distinct(name_column)
         )
         check_managers(len(names) - 10)
+        if len({name.casefold() for name in names}) < len(names):
+            readback.notes.append(
+                "Some names differ only in letter case. They were read as different managers."
+            )
         if "" in names:
             raise InputError(f"Row {table.rows[0]} has no manager's name. Fill it in.")
         labels = [table.headers[columns[0]]] * len(names)
@@ -125,7 +127,7 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
 
     row, place = np.nonzero(table.kinds[:, columns] > Kind.MISSING)
     if dates is not None and roles.layout == "grid":
-        months = np.array([month_number(table.headers[column]) or 0 for column in columns])
+        months = np.array([month_of(table.headers[column]) for column in columns])
         if not months.all():
             raise InputError(
                 f"“{table.headers[columns[months.argmin()]]}” is not a month. Ignore that column."

@@ -27,6 +27,7 @@ class Panel:
     numbers: Floats  # as written; NaN where there is none
     percent: Bools  # written with a percent sign
     rows: Ints  # where in the file each came from
+    garbled: Ints  # (series,): how many cells have digits but are not numbers
 
     def period_names(self) -> list[str]:
         if self.dates is None:
@@ -57,12 +58,9 @@ def _periods(found: Observations, frequency: Frequency) -> tuple[Ints, Days | No
     periods -= periods.min()
     if periods.size > 2 and np.median(np.diff(periods)) > 1:  # the analyst says that the dates mislead
         periods = np.arange(periods.size)
-    dates = np.interp(np.arange(periods[-1] + 1), periods, days.astype(int)).round().astype(int)
-    dates[periods] = days.astype(int)
-    stamped = dates.astype("datetime64[D]")
-    if frequency.months:
-        stamped = (stamped.astype("datetime64[M]") + 1).astype("datetime64[D]") - 1
-    return periods[index], stamped
+    unit = "datetime64[M]" if frequency.months else "datetime64[D]"
+    stamps = np.interp(np.arange(periods[-1] + 1), periods, days.astype(unit).astype(int))  # fills any gap
+    return periods[index], (stamps.round().astype(int).astype(unit) + 1).astype("datetime64[D]") - 1
 
 
 def _refuse_conflicts(
@@ -91,7 +89,9 @@ def lay_out(found: Observations, values: Values, options: ReadOptions, readback:
     numbers, percent = values.as_numbers(found.codes, mark)
     usable = np.abs(numbers) < LARGEST_NUMBER
     numbers[~usable] = np.nan
+    garbled = np.zeros(len(found.names), dtype=int)
     for at in np.flatnonzero(~usable):
+        garbled[found.series[at]] += any(map(str.isdigit, values.text[found.codes[at]]))
         readback.skip(
             found.rows[at],
             found.names[found.series[at]],
@@ -112,6 +112,7 @@ def lay_out(found: Observations, values: Values, options: ReadOptions, readback:
         np.full(shape, np.nan),
         np.zeros(shape, dtype=bool),
         np.zeros(shape, dtype=np.int32),
+        garbled,
     )
     cell = period * shape[1] + found.series
     for matrix, entries in ((panel.numbers, numbers), (panel.percent, percent), (panel.rows, found.rows)):

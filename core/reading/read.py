@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.errors import InputError
 from core.reading.decode import decode_text
+from core.reading.find import find_table
 from core.reading.limits import check_bytes
 from core.reading.observations import observe
 from core.reading.options import SERIES_ONLY, SUMMARY_ONLY, ReadOptions
@@ -12,7 +13,6 @@ from core.reading.readback import ReadBack
 from core.reading.roles import assign_roles
 from core.reading.series import read_series
 from core.reading.summary import read_summary
-from core.reading.table import find_table
 from core.reading.values import classify
 from core.reading.workbook import decode_workbook, is_workbook
 from core.records.records import Records

@@ -5,23 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools
 from core.errors import InputError
 from core.reading.cash import cash_returns, choose_cash
 from core.reading.dates import window_bound
 from core.reading.limits import check_managers
-from core.reading.options import Question, ReadOptions
+from core.reading.options import ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import Histories, ReadBack
+from core.reading.suspects import held_out, without_padding
 from core.reading.units import to_returns
 from core.reading.words import not_managers
 from core.records.measure import measure
 from core.records.raw import CONSTANT_BELOW, raw_statistics
 from core.records.records import Exclusion, Records
-from core.records.screen import CONFIRM
 
 WHY_NOT_RANKED = {"cash": "Cash is not ranked.", "benchmark": "A benchmark or a total is not ranked."}
-JUMP = 10  # times the move that a series exceeds one period in ten
 
 
 def _series_roles(panel: Panel, options: ReadOptions, readback: ReadBack) -> dict[str, str]:
@@ -50,43 +49,6 @@ def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> Bools:
     return inside
 
 
-def _without_padding(
-    returns: Floats, panel: Panel, ranked: Bools, options: ReadOptions, readback: ReadBack
-) -> Floats:
-    """Runs of exact zeros before a launch or after a closure, which stand for no return at all."""
-    moved = np.nan_to_num(returns) != 0
-    outside = (np.cumsum(moved, axis=0) == 0, np.cumsum(moved[::-1], axis=0)[::-1] == 0)
-    padding = np.zeros_like(moved)
-    for end in outside:
-        zeros = end & (returns == 0) & moved.any(axis=0) & ranked
-        padding |= zeros & (zeros.sum(axis=0) >= max(3, panel.frequency.per_year / 4))
-    if padding.any() and options.zeros is None:
-        column = padding.any(axis=0).argmax()
-        text = f"{panel.names[column]} starts or ends with {padding[:, column].sum()} returns of exactly 0. Was it not running then?"
-        raise Question.about(
-            "zeros", text, {"missing": "Not running: leave them out", "real": "They are real returns"}
-        )
-    if not padding.any() or options.zeros == "real":
-        return returns
-    readback.notes.append(f"{padding.sum():,} zeros at the start or end of a record were taken as no return.")
-    return np.where(padding, np.nan, returns)
-
-
-def _jumps(returns: Floats, navs: Bools, rows: np.ndarray) -> dict[int, str]:
-    """Moves that look like a slipped decimal point or a share split."""
-    reasons = {}
-    suspect = (returns >= 0.95) | (navs & (returns <= -0.45))
-    for column in np.flatnonzero(suspect.any(axis=0)):
-        sizes = np.abs(returns[:, column])
-        period = np.where(suspect[:, column], sizes, 0).argmax()
-        if sizes[period] > JUMP * np.quantile(sizes[sizes > 0], 0.9, method="lower"):
-            move = f"{returns[period, column]:+.0%}"
-            reasons[int(column)] = (
-                f"Row {rows[period, column]} gives a return of {move}, which may be an error or a split. {CONFIRM}"
-            )
-    return reasons
-
-
 def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Records:
     names, per_year = panel.names, panel.frequency.per_year
     others, exclude, include = (
@@ -102,7 +64,7 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     returns, navs = to_returns(panel, ranked, bool(choice), options, readback)
     cash = cash_returns(choice, panel, returns, options, readback)
     inside = _window(panel, options, readback)
-    returns = _without_padding(returns, panel, ranked, options, readback)[inside]
+    returns = without_padding(returns, panel, ranked, options, readback)[inside]
     periods, cash = np.array(panel.period_names())[inside].tolist(), cash[inside]
     needed = ~np.isnan(returns[:, ranked]).all(axis=1)
     if (lacking := needed & np.isnan(cash)).any():
@@ -117,11 +79,8 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
         readback.facts["start"], readback.facts["end"] = (
             periods[row] for row in np.flatnonzero(needed)[[0, -1]]
         )
-    reasons = {
-        column: why
-        for column, why in _jumps(returns, navs, panel.rows[inside]).items()
-        if names[column] not in include
-    }
+    doubts = held_out(returns, navs, panel.rows[inside], panel.garbled)
+    reasons = {column: why for column, why in doubts.items() if names[column] not in include}
     # A constant return less a varying cash return would otherwise pass for a record.
     gross = raw_statistics(returns, per_year)
     for column in np.flatnonzero(

@@ -8,6 +8,7 @@ from core.reading.limits import check_managers
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.roles import Roles
+from core.reading.summary_roles import RECORD_ROLES
 from core.reading.table import Table, unique_names
 from core.reading.words import means, not_managers, plain, years_in
 from core.records.records import SHARPE_RATIO, Exclusion, Records
@@ -45,6 +46,10 @@ class _Columns:
         values, percent = self.table.values.as_numbers(
             self.table.codes[:, column], self.mark, money=role == "capital"
         )
+        if role in ("years", "months"):
+            for row in np.flatnonzero(np.isnan(values)):  # such as "5 years"
+                years = years_in(self.table.values.text[self.table.codes[row, column]])
+                values[row] = (years or np.nan) * (12 if role == "months" else 1)
         return np.where(percent, values / 100, values)
 
     def reject(self, rows: Bools, role: str, need: str) -> None:
@@ -109,7 +114,7 @@ def _closed(table: Table, roles: Roles) -> Bools | None:
 def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> Records:
     check_managers(len(table.rows))
     columns = _Columns(table, roles, options, readback)
-    role = next(role for role in ("sharpe", "monthly-sharpe", "estimate") if role in roles.of)
+    role = next(role for role in RECORD_ROLES if role in roles.of)
     header, is_sharpe, x = table.headers[roles.of.index(role)], role != "estimate", columns.numbers(role)
     assert x is not None
     places = [f"row {row}" for row in table.rows]

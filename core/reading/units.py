@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.errors import InputError
 from core.reading.options import Question, ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import ReadBack
@@ -16,6 +17,7 @@ LABELS = {
 }
 # Annual volatility, read as a decimal, that only percentages reach; and that percentages seldom stay under.
 SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
+NOT_RETURNS = 250
 LONGEST_HOLIDAY = 10  # days
 
 
@@ -49,7 +51,9 @@ def _levels(panel: Panel, ranked: Bools) -> Bools:
     if not steady and _typical(wandering[filled]) >= 1.05:
         return np.zeros_like(ranked)
     raise Question.about(
-        "units", "No value is negative, so these could be returns or NAVs. Which are they?", LABELS
+        "units",
+        "No value is negative, so these could be returns or NAVs. Which are they? (If 1.02 means 2%, subtract 1 first.)",
+        LABELS,
     )
 
 
@@ -79,6 +83,10 @@ def _percent_columns(panel: Panel, among: Bools, ranked: Bools, matters: bool) -
             "units",
             "These returns could be decimals or percentages, and cash makes that matter. Which are they?",
             labels,
+        )
+    if usual > NOT_RETURNS:
+        raise InputError(
+            "These numbers are too large to be returns, even in percent. Convert basis points or profits to returns."
         )
     if usual > 0.8:
         return stated | ~(ranked & (size < min(SURELY_DECIMAL, usual / 30)))
@@ -124,13 +132,6 @@ def to_returns(
         percent = _percent_columns(panel, ~navs, ranked, with_cash)
     returns = np.where(panel.percent | percent, panel.numbers / 100, panel.numbers)
     returns[:, navs] = _nav_returns(panel, navs, readback)
-    for period, column in np.argwhere(returns < -1):
-        reason = "A loss of more than 100% is impossible; left blank."
-        readback.skip(
-            panel.rows[period, column], panel.names[column], f"{panel.numbers[period, column]:g}", reason
-        )
-        returns[period, column] = np.nan
-
     units = np.where(navs, "nav", np.where(percent | panel.percent.any(axis=0), "percent", "decimal"))
     counted = ranked & ~np.isnan(returns).all(axis=0)
     usual = readback.facts["units"] = max(LABELS, key=lambda unit: np.sum(units[counted] == unit))

@@ -78,7 +78,8 @@ def classify(cells: Cells) -> Values:
         numbers.with_comma[stored] = numbers.with_point[stored]
     value = np.where(np.isnan(numbers.with_point), numbers.with_comma, numbers.with_point)
     kind = np.where(value == np.round(value), Kind.WHOLE, Kind.FRACTION).astype(np.int8)
-    kind[numbers.percent | (np.strings.find(text, ".") >= 0)] = Kind.FRACTION
+    # 1.00 is a measurement, whereas 2018.0 is a year that has been through a column of floats.
+    kind[numbers.percent | ((np.strings.find(text, ".") >= 0) & (value < 1800))] = Kind.FRACTION
     others = np.flatnonzero(~np.isfinite(value))
     words = text[others].tolist()
     kind[others] = np.where(are_dates(words), Kind.DATE, Kind.TEXT)

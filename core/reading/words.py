@@ -50,6 +50,8 @@ HEADERS = {
     "month": r"(calendar )?(month|mon|monat|mois|mes)",
     "value": r"(.* )?(returns?|ret|ror|performance|perf|rendite|rendement|pnl|mtd)( .*)?|r|value",
     "nav": r"(.* )?(navs?|price|close|vami|level|unit value|net asset value)( .*)?",
+    "field": r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
+    r"( pct| percent| usd| eur)?|dividends|stock splits",
     "next": r"(.* )?(next|later|future|subsequent|forward|oos|out of sample|realised|realized)( .*)?",
     "se": r"(.* )?(se|sei|s e|stderr|(std|standard) err(or)?)( .*)?|err(or)?",
     "variance": r"(sharpe |sampling |error )?(var|variance|vi)( of .*)?",
@@ -94,6 +96,11 @@ def month_number(text: str) -> int | None:
     return MONTHS.get(plain(text)) if text[:1].isalpha() else None
 
 
+def month_of(text: str) -> int:
+    """From a month's name or number; 0 if it is neither."""
+    return month_number(text) or (int(float(text)) if re.fullmatch(r"(0?[1-9]|1[012])(\.0)?", text) else 0)
+
+
 def means(header: str, meaning: str) -> bool:
     return re.fullmatch(HEADERS[meaning], plain(header)) is not None
 
@@ -115,5 +122,7 @@ def not_managers(names: list[str]) -> dict[str, str]:
 
 def years_in(header: str) -> float | None:
     """The length that a header such as `Sharpe 3y` states."""
-    found = re.search(r"(?<!\d)(\d{1,3}(?:\.\d)?)[ _-]?(y|yrs?|years?|m|mo|months?)(?![a-z])", header.lower())
+    found = re.search(
+        r"(?<![\d.,])(\d{1,3}(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?)(?![a-z])", header.lower()
+    )
     return float(found[1]) / (12 if found[2].startswith("m") else 1) if found else None

@@ -69,7 +69,9 @@ def decode_workbook(content: bytes, sheet: str | None, readback: ReadBack) -> Ce
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         found: dict[str, Cells] = {}
         for name in [sheet] if sheet else visible:
-            found[name] = cells_of(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            found[name] = cells_of(
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            )
             check_cells(sum(cells.codes.size for cells in found.values()))
     except InputError:
         raise

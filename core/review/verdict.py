@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.posterior.normal import net_of_shared_noise
-from core.review.phrases import a_chance, chance, counted, ordinal, span
+from core.review.phrases import a_chance, counted, ordinal, span
 from core.review.review import Review
 
 RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
@@ -148,5 +148,5 @@ def tau_plausibility(review: Review) -> str | None:
     support = float(spread.density(np.array([tau]))[0] / density.max())
     judgement = "plausible" if support > 0.25 else "unlikely" if support > 0.02 else "implausible"
     below = spread.prob_below(tau)
-    side = f"{chance(below)} that it is lower" if below < 0.5 else f"{chance(1 - below)} that it is higher"
+    side = f"{a_chance(below)} of less" if below < 0.5 else f"{a_chance(1 - below)} of more"
     return f"A spread (τ) of {review.number(tau)} is {judgement}" + (f": {side}" if tau else "")

@@ -1,0 +1,10 @@
+"""Gunicorn's settings: `gunicorn -c python:components.gunicorn app:server`."""
+
+import os
+
+workers = int(os.environ.get("WEB_CONCURRENCY", "2"))
+threads = 4  # a pack or a sampler then holds up no one else
+timeout = 120
+graceful_timeout = 5
+limit_request_line = 8190  # a link carries its capital edits
+control_socket_disable = True

@@ -1,0 +1,84 @@
+"""What the columns hold, from which their roles are guessed."""
+
+import numpy as np
+
+from core.errors import InputError
+from core.reading.dates import from_numbers
+from core.reading.options import ROLES, Question
+from core.reading.table import Table
+from core.reading.values import Kind
+from core.reading.words import means, plain
+
+HEADERS_READ = 200  # a table with more columns than this is a column a manager
+
+
+class Survey:
+    """The columns sorted by what they hold, and the roles settled so far."""
+
+    def __init__(self, table: Table, chosen: dict[str, str]) -> None:
+        unknown = set(chosen) - set(table.headers)
+        if unknown and not (set(chosen.values()) <= {"manager", "benchmark", "cash"}):
+            raise InputError(
+                f"There is no column “{min(unknown)}”. The first are: {', '.join(table.headers[:8])}."
+            )
+        self.table, self.headers = table, table.headers
+        self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
+        self.numeric = table.share(Kind.WHOLE, Kind.FRACTION) >= 0.5
+        self.dated = table.share(Kind.DATE) > 0.5
+        self.text = table.share(Kind.TEXT) > 0.5
+        self.could_name = table.share(Kind.FRACTION) < 0.5
+        self.whole = table.share(Kind.WHOLE) > 0.9
+
+    def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
+        columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()
+        found = [column for column in columns if self.roles[column] is None]
+        return (
+            [column for column in found[:HEADERS_READ] if means(self.headers[column], meaning)]
+            if meaning
+            else found
+        )
+
+    def give(self, role: str, candidates: list[int]) -> None:
+        if role not in self.roles and candidates:
+            self.roles[candidates[0]] = role
+
+    def give_one(self, role: str, candidates: list[int], what: str) -> None:
+        """As `give`, but asks if there is a choice."""
+        if role not in self.roles and len(candidates) > 1:
+            answers = {
+                self.headers[column]: {"roles": {self.headers[column]: role}} for column in candidates[:12]
+            }
+            raise Question(f"Several columns could hold {what}. Which one should be used?", answers)
+        self.give(role, candidates)
+
+    def has(self, *roles: str) -> bool:
+        return any(role in self.roles for role in roles)
+
+    def best_names(self) -> list[int]:
+        """Columns that could name the managers, likeliest first. A strategy column has fewer distinct values."""
+
+        def merit(column: int) -> tuple[int, bool, bool]:
+            return self.variety(column), self.text[column], "strategy" not in plain(self.headers[column])
+
+        return sorted(self.free(self.could_name, "name"), key=merit, reverse=True) or self.free(self.text)
+
+    def ask_role(self, column: int, roles: tuple[str, ...]) -> Question:
+        header = self.headers[column]
+        return Question(
+            f"What does “{header}” hold?", {ROLES[role]: {"roles": {header: role}} for role in roles}
+        )
+
+    def variety(self, column: int) -> int:
+        return np.unique(self.table.codes[:, column]).size
+
+    def numeric_dates(self, column: int) -> bool:
+        """Whether the column holds the likes of 202401 at steady steps, which no return or NAV does."""
+        dates = from_numbers(self.table.distinct(column)[0][:400])
+        gaps = np.diff(np.sort(dates[~np.isnat(dates)])).astype(int)
+        return (
+            gaps.size >= max(0.8 * dates.size - 1, 2) and np.mean(np.abs(gaps - np.median(gaps)) <= 4) > 0.8
+        )
+
+    def is_counter(self, column: int) -> bool:
+        steps = np.diff(self.table.values.numbers.with_point[self.table.codes[:, column]])
+        return steps.size > 1 and bool(np.mean(steps == 1) > 0.9)

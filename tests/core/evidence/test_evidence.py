@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import core
+from core.evidence.backtest import backtest
+from core.evidence.mcmc_check import run_check, samplers_for
+from core.evidence.priors import compare_priors, estimates_by_tau, leave_one_out, shrinkage_curve
+from core.evidence.sensitivity import sensitivity
+from tests.support.reviews import review_from, seeded_review, summary_csv
+from tests.support.worlds import returns_in
+
+SEEDED = core.seeded_platform()
+
+
+@pytest.fixture
+def returns():
+    return returns_in("clusters", np.random.default_rng(2), managers=20, months=96)[0]
+
+
+def test_the_backtest_does_not_look_ahead(returns):
+    changed = returns.copy()
+    changed.iloc[36:] = changed.iloc[36:, ::-1].to_numpy() * 2 + 0.01
+    changed.iloc[50:, :3] = np.nan  # nor may it know who survives
+    before, after = (backtest(core.measure(each)).trials[0] for each in (returns, changed))
+    for part in ("forecast", "low", "high"):
+        assert np.array_equal(getattr(before, part), getattr(after, part))
+    assert not np.allclose(before.outcome[3:], after.outcome[3:])
+
+
+def test_the_backtest_scores_as_pandas_would(returns):
+    sharpe = (returns.rolling(36).mean() / returns.rolling(36).std() * np.sqrt(12)).to_numpy()
+    earlier, later = sharpe[[35, 47, 59]], sharpe[[71, 83, 95]]
+    result = backtest(core.measure(returns))
+    assert result.error[:2] == pytest.approx(
+        [np.mean((guess - later) ** 2) for guess in (earlier, earlier.mean(axis=1, keepdims=True))]
+    )
+    assert result.winners[[0, -1]] == pytest.approx(
+        [earlier.max(axis=1).mean(), later[range(3), earlier.argmax(axis=1)].mean()]
+    )
+
+
+def test_the_one_step_backtest_admits_defeat():
+    assert "did not win" in backtest(replace(SEEDED, next_period=SEEDED.sharpe + 0.1)).outcome
+    assert "was 2.41 and went on to deliver 1.69" in backtest(SEEDED).outcome
+    with pytest.raises(core.InputError, match="needs later results"):
+        backtest(replace(SEEDED, next_period=None))
+
+
+def test_sensitivity_of_a_summary():
+    result = sensitivity(seeded_review())
+    means = {each.label: each.mean for each in result.variants}
+    assert (means["Student-t (4) prior"], means["Laplace prior"]) == pytest.approx((1.2794, 1.2733), abs=1e-3)
+    assert means["Average correlation 0.3"] == pytest.approx(
+        core.fit(SEEDED.sharpe, np.sqrt(0.7 / 3)).mean[18], abs=1e-3
+    )
+    assert result.variants[-1].label.startswith(f"Without {SEEDED.names[SEEDED.sharpe.argmin()]},")
+    assert result.conclusion.startswith("The conclusion survives")
+
+
+def test_sensitivity_of_returns(returns):
+    returns.iloc[:40, 5] = np.nan
+    review = review_from(returns.to_csv())
+    means = {each.label: each.mean for each in sensitivity(review).variants}
+    common = core.measure(returns[40:])
+    assert means["Neither correction"] == pytest.approx(
+        core.fit(review.records.sharpe, review.years**-0.5).mean[review.focus]
+    )
+    assert means["Common window, 2013-05 to 2017-12"] == pytest.approx(
+        core.fit(common.estimate, common.se, corr=common.corr).mean[review.focus]
+    )
+
+
+def test_a_conclusion_that_hangs_on_the_prior_does_not_survive():
+    review = review_from(summary_csv([5, *np.random.default_rng(0).normal(0.5, 0.6, 200)]))
+    assert sensitivity(review).conclusion.startswith("The conclusion does not survive")
+
+
+@pytest.mark.parametrize("family", ["normal", "student-t", "laplace"])
+def test_leave_one_out_scores_equal_refits(family):
+    x, se = np.append(SEEDED.sharpe[:24], 6), np.full(25, 0.5)
+    refits = [
+        core.fit(np.delete(x, i), 0.5, family).population.newcomer.with_noise(0.25).density(x[i])[0]
+        for i in range(25)
+    ]
+    assert leave_one_out(x, se, family, core.fit(x, se, family).population) == pytest.approx(
+        np.log(refits), abs=0.02
+    )
+
+
+@pytest.mark.parametrize("family", ["normal", "student-t", "laplace", "nonparametric"])
+def test_each_curve_passes_through_its_estimates(family):
+    post = core.fit(SEEDED.sharpe, SEEDED.se, family)
+    assert shrinkage_curve(post.population, SEEDED.sharpe, SEEDED.se[0]) == pytest.approx(post.mean, abs=2e-3)
+
+
+def test_priors_are_told_apart_only_when_the_data_can():
+    few = compare_priors(seeded_review())
+    assert "cannot tell" in few.conclusion and "Tweedie" not in few.curves and "200 or more" in few.notes[0]
+    rng = np.random.default_rng(0)
+    many = compare_priors(
+        review_from(summary_csv(rng.laplace(0, 0.7, 2000) + rng.normal(0, 0.3, 2000), years=11))
+    )
+    assert "over the Normal" in many.conclusion and "Tweedie" in many.curves
+
+
+def test_estimates_by_tau():
+    assert estimates_by_tau(seeded_review(), np.array([0, 0.2, 0.8]))[:, 18] == pytest.approx(
+        [0.509, 0.712, 1.757], abs=1e-3
+    )
+
+
+def test_the_mcmc_check_passes_and_can_fail():
+    review = seeded_review(prior="student-t")
+    checks = [run_check(review, sampler) for sampler in samplers_for(review)]
+    assert [check.failure for check in checks] == [None] * 4
+    assert "disagree" in replace(checks[0], tau=checks[0].tau * 1.1).failure
+    assert "diverged" in replace(checks[2], divergences=2).failure

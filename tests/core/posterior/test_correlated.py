@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import core
+from core.posterior.noise import noise_of
+from core.posterior.prior import Prior
+from core.posterior.sampled import fit_sampled
+from core.records.correlation import FactorCorrelation
+
+RNG = np.random.default_rng(5)
+FACTORS = FactorCorrelation(RNG.uniform(-0.2, 0.55, (12, 3)))
+SE = RNG.uniform(0.3, 0.8, 12)
+COVARIANCE = np.asarray(FACTORS) * np.outer(SE, SE)
+X = RNG.multivariate_normal(RNG.normal(0.5, 0.6, 12), COVARIANCE)
+
+
+def textbook(taus):
+    """Mean and covariance of θ by plain matrix algebra, with a vast normal prior standing in for m's flat one."""
+    weights, means, squares = [], [], []
+    for tau in taus:
+        prior = tau**2 * np.eye(12) + 1e5
+        gain = prior @ np.linalg.inv(prior + COVARIANCE)
+        weights.append(stats.multivariate_normal(np.zeros(12), prior + COVARIANCE).pdf(X))
+        means.append(gain @ X)
+        squares.append(gain @ COVARIANCE + np.outer(means[-1], means[-1]))
+    mean = np.average(means, axis=0, weights=weights)
+    return (
+        mean,
+        np.average(squares, axis=0, weights=weights) - np.outer(mean, mean),
+        np.average(taus, weights=weights),
+    )
+
+
+@pytest.mark.parametrize("corr", [FACTORS, np.asarray(FACTORS)], ids=["factors", "matrix"])
+def test_normal_prior_against_matrix_algebra(corr):
+    mean, covariance, tau = textbook(np.arange(0.005, 6, 0.01))
+    post = core.fit(X, SE, corr=corr)
+    assert post.mean == pytest.approx(mean, abs=1e-4)
+    assert post.sd == pytest.approx(np.sqrt(covariance.diagonal()), abs=1e-4)
+    assert post.tau.mean == pytest.approx(tau, abs=1e-4)
+    assert np.cov(post.draws(100_000).T) == pytest.approx(covariance, abs=0.006)
+
+
+@pytest.mark.parametrize("prior", ["normal", "student-t", "laplace"])
+def test_common_correlation_is_independence_with_smaller_errors(prior):
+    """With equal errors the shared luck joins m, whose prior is flat, and only adds variance."""
+    x = core.seeded_platform().sharpe
+    exact = core.fit(x, np.sqrt(0.6 / 3), prior)
+    for corr in (0.4, 0.4 + 0.6 * np.eye(50)):
+        post = core.fit(x, 3**-0.5, prior, corr=corr)
+        close = 1e-4 if prior == "normal" else 0.03
+        assert post.mean == pytest.approx(exact.mean, abs=close)
+        assert post.sd == pytest.approx(np.sqrt(exact.sd**2 + 0.4 / 3), abs=close)
+        assert post.tau.mean == pytest.approx(exact.tau.mean, abs=close / 3)
+        assert post.own_weight == pytest.approx(exact.own_weight, abs=0.02)
+        assert post.p_best == pytest.approx(exact.p_best, abs=0.04)
+        assert post.diagnostics is None if prior == "normal" else post.diagnostics.passed
+
+
+@pytest.mark.parametrize("tau", [None, 0.3])
+def test_the_sampler_agrees_with_quadrature_on_a_general_matrix(tau):
+    corr = np.asarray(FACTORS)
+    sampled, exact = (
+        fit_sampled(X, noise_of(X, SE, corr), Prior(tau=tau)),
+        core.fit(X, SE, tau=tau, corr=corr),
+    )
+    assert sampled.mean == pytest.approx(exact.mean, abs=0.02)
+    assert np.array(sampled.interval()) == pytest.approx(np.array(exact.interval()), abs=0.05)
+    assert sampled.tau.interval() == pytest.approx(exact.tau.interval(), abs=0.04)
+
+
+@pytest.mark.parametrize("prior", ["normal", "student-t"])
+def test_draws_repeat_and_ignore_the_order_of_rows(prior):
+    corr, order = np.asarray(FACTORS), RNG.permutation(12)
+    post, other = (
+        core.fit(X, SE, prior, corr=corr),
+        core.fit(X[order], SE[order], prior, corr=corr[np.ix_(order, order)]),
+    )
+    assert other.p_best == pytest.approx(post.p_best[order], abs=1e-3)
+    assert other.mean == pytest.approx(post.mean[order], abs=1e-4)

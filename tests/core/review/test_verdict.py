@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from core import InputError
+from core.review.assumptions import Assumptions
+from core.review.phrases import a_chance, chance, decimal
+from core.review.verdict import tau_plausibility, verdict
+from tests.support.reviews import review_from, seeded_review, summary_csv
+from tests.support.worlds import returns_in
+
+
+def said(review):
+    return " ".join(verdict(review).sentences())
+
+
+def test_the_seeded_verdict():
+    assert said(seeded_review()).startswith(
+        "Manager 19 has the best record, 2.41. Expect about 1.11 (95% range 0.40 to 2.02). There is a 25% chance that this is truly the "
+        "best manager, and a 6% chance of losing to cash over the next three years. Empirical-Bayes estimate: 1.14. Priors: normal"
+    )
+
+
+def test_every_departure_is_stated():
+    text = said(seeded_review(years=6, tau=0.2, prior="student-t", nu=6, horizon=1))
+    assert all(
+        words in text for words in ("over 6 years, not 3", "fixed at 0.20", "Student-t (6)", "the next year")
+    )
+    assert seeded_review(years=6).posterior.mean[18] == pytest.approx(1.782, abs=1e-3)
+    assert [tau_plausibility(seeded_review(tau=tau)).split()[6] for tau in (0.4, 1.0)] == [
+        "plausible:",
+        "implausible:",
+    ]
+
+
+def test_lengths_scale_in_proportion():
+    review = review_from("name,sharpe,years\nA,1,2\nB,0.5,4\nC,0,10\n", years=8)
+    assert review.years == pytest.approx([4, 8, 20])
+    assert review.se == pytest.approx(review.years**-0.5)
+
+
+def test_records_that_cannot_be_told_apart_keep_their_width():
+    review = review_from(summary_csv([0.3, 0.4, 0.5, 0.6, 0.7]))
+    assert "cannot tell these managers apart" in said(review)
+    assert np.diff(review.intervals, axis=0).min() > 1
+
+
+def test_few_managers():
+    assert "cannot be learnt. It is set at 0.40" in said(review_from(summary_csv([0.3, 1.4])))
+    assert "Expect about 0.30" in said(review_from(summary_csv([0.3])))
+
+
+def test_both_winners_are_named():
+    text = said(
+        review_from("name,sharpe,years\nLucky,2,1\nSteady,1.5,20\nC,0,5\nD,0.2,5\nE,0.5,5\nF,-0.2,9\n")
+    )
+    assert text.startswith("Lucky has the best record") and "Steady has the best shrunk estimate" in text
+
+
+def test_an_outlier_is_flagged_under_the_normal_prior_only():
+    text = summary_csv([5, *np.random.default_rng(0).normal(0.5, 0.6, 200)])
+    assert "too far from the rest" in said(review_from(text))
+    assert "too far from the rest" not in said(review_from(text, prior="student-t"))
+
+
+def test_smoothing_and_sampling_are_stated():
+    text = said(
+        review_from(
+            returns_in("smoothed", np.random.default_rng(0), months=120)[0].to_csv(), focus=0, prior="laplace"
+        )
+    )
+    assert all(words in text for words in ("look smoothed", "effective sample size", "R-hat"))
+
+
+def test_wording_of_numbers():
+    assert [chance(p) for p in (0, 0.004, 0.01, 0.5, 0.996, 1)] == ["<1%", "<1%", "1%", "50%", ">99%", ">99%"]
+    assert (a_chance(0.8), decimal(-0.001), decimal(-1.5)) == ("an 80% chance", "0.00", "−1.50")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"years": "nan"},
+        {"tau": "-1"},
+        {"horizon": "soon"},
+        {"prior": "x"},
+        {"capital": "1:-5"},
+        {"focus": "1.5"},
+    ],
+)
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(InputError):
+        Assumptions.parse(settings)

@@ -1,0 +1,138 @@
+"""A real server on loopback, and a client that speaks to it as a page does."""
+
+import base64
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import requests
+
+ROOT = Path(__file__).parents[2]
+PASSWORDS = {"analyst": "analyst-password", "member": "member-password"}
+SECURED = {f"SHORTLIST_{role.upper()}_PASSWORD": password for role, password in PASSWORDS.items()}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until_healthy(url, process):
+    for _ in range(600):
+        assert process.poll() is None, "the server stopped"
+        try:
+            if requests.get(f"{url}health", timeout=10).text == "OK":
+                return
+        except requests.ConnectionError:
+            time.sleep(0.05)
+    raise TimeoutError(url)
+
+
+@contextmanager
+def serving(environment=None, port=None, workers=None, **popen):
+    """Yields the address and the process: `python app.py serve`, or gunicorn if `workers` is given."""
+    port, environment = port or free_port(), os.environ | (environment or {})
+    command = ["app.py", "serve", "--port", str(port)]
+    if workers:
+        command = [
+            "-m",
+            "gunicorn",
+            "-c",
+            "python:components.gunicorn",
+            "-b",
+            f"127.0.0.1:{port}",
+            "-w",
+            str(workers),
+            "app:server",
+        ]
+    process = subprocess.Popen(
+        [sys.executable, *command], cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, **popen
+    )
+    url = f"http://127.0.0.1:{port}{environment.get('SHORTLIST_PREFIX', '/')}"
+    try:
+        wait_until_healthy(url, process)
+        yield url, process
+    finally:
+        process.terminate()
+        process.wait(40)
+
+
+class Client:
+    def __init__(self, url, role=None, password=None):
+        self.url, self.session = url, requests.Session()
+        if role:
+            self.session.post(
+                f"{url}sign-in", {"name": f"Test {role}", "password": password or PASSWORDS[role]}
+            ).raise_for_status()
+        self.session.get(url).raise_for_status()
+        self.callbacks = [
+            each
+            for each in self.session.get(f"{url}_dash-dependencies").json()
+            if not each["clientside_function"]
+        ]
+
+    def call(self, trigger, values, output=""):
+        """Runs the callback that `trigger` starts. `values` maps a component's id to its property's value."""
+        name = trigger if isinstance(trigger, str) else f'"{next(iter(trigger))}"'
+
+        def is_trigger(each):
+            return each["id"] == name or (each["id"].startswith("{") and name in each["id"])
+
+        callback = next(
+            each
+            for each in self.callbacks
+            if any(map(is_trigger, each["inputs"])) and output in each["output"]
+        )
+
+        def filled(each):
+            if each["id"].startswith("{"):
+                return [{"id": trigger, "property": each["property"], "value": 1}] if is_trigger(each) else []
+            return each | {"value": values.get(f"{each['id']}.{each['property']}", values.get(each["id"]))}
+
+        outputs = [
+            dict(zip(("id", "property"), each.split("."), strict=False))
+            for each in callback["output"].strip(".").split("...")
+        ]
+        changed = next(each["property"] for each in callback["inputs"] if is_trigger(each))
+        trigger_id = trigger if isinstance(trigger, str) else json.dumps(trigger, separators=(",", ":"))
+        body = {
+            "output": callback["output"],
+            "outputs": []
+            if callback["no_output"]
+            else outputs
+            if callback["output"].startswith("..")
+            else outputs[0],
+            "inputs": [filled(each) for each in callback["inputs"]],
+            "state": [filled(each) for each in callback["state"]],
+            "changedPropIds": [f"{trigger_id}.{changed}"],
+        }
+        return self.session.post(f"{self.url}_dash-update-component", json=body, timeout=300)
+
+    def page(self, path="", search=""):
+        pathname = "/" + self.url.split("/", 3)[3] + path
+        return self.call("url", {"url.pathname": pathname, "url.search": search})
+
+    def upload(self, content, name="records.csv"):
+        contents = "data:text/csv;base64," + base64.b64encode(content).decode()
+        return self.call("file", {"file": {"name": name, "contents": contents}, "url": "/"})
+
+    def save(self, name, view=None):
+        return self.call("save-review", {"save-review": 1, "review-name": name, "opened-view": view or {}})
+
+    def saved_view(self, name, view=None):
+        return self.save(name, view).json()["sideUpdate"]["redraw"]["data"]["view"]
+
+    def delete(self, token):
+        return self.call({"delete": token}, {"opened-view": {}})
+
+    def draw(self, view):
+        return self.call("review-view", {"review-view": view})
+
+    def headline(self, view=None):
+        return self.draw(view or {}).json()["response"]["headline"]["children"]
