@@ -73,9 +73,9 @@
       }
       const isCurrent = same(view, asked);
       document.body.classList.toggle("drawing", busy || !isCurrent);
-      if (busy) return;
-      if (isCurrent) settleSoon(wiring.page);
-      else clientside.set_props(`${wiring.page}-view`, { data: { ...view } });
+      if (!busy && isCurrent) settleSoon(wiring.page);
+      else if (!busy) clientside.set_props(`${wiring.page}-view`, { data: { ...view } });
+      return clientside.no_update;
     },
 
     reset: (_, wiring) => ["years", "tau", "prior"].map((name) => wiring.stops[name][0][0]),

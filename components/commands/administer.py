@@ -43,6 +43,17 @@ def serve(arguments: Namespace) -> None:
     server.run()
 
 
+def health(arguments: Namespace) -> str:
+    from http.client import HTTPConnection
+
+    connection = HTTPConnection("127.0.0.1", arguments.port, timeout=8)
+    connection.request("GET", f"{Settings.from_environment().prefix}health")
+    # Dash answers 200 to any path, so the body is what counts.
+    if connection.getresponse().read() != b"OK":
+        raise InputError("The server answered, but not as Shortlist does.")
+    return "OK"
+
+
 def reset_passwords(_: Namespace) -> str:
     from components.access.passwords import Passwords, announcement
 

@@ -85,6 +85,8 @@ def build_parser() -> argparse.ArgumentParser:
         _add_assumptions(each)
     for each in (fit, backtest):
         each.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
+    health = command("health", administer.health, "check that a server on this machine answers")
+    health.add_argument("--port", type=int, default=8050)
     command("reset-passwords", administer.reset_passwords, "make new passwords, and sign everyone out")
     command("backup", administer.backup, "copy everything stored to a new file").add_argument("path")
     command("restore", administer.restore, "replace everything stored with a backup").add_argument("path")

@@ -51,6 +51,7 @@ def coverage(histories: Histories, ranked: set[str]) -> Chart:
         data,
         across,
         axis(span=(shown.size - 0.4, -0.6), showgrid=False, **names),
+        margin={"l": 30, "r": 36, "t": 8, "b": 30},
         height=70 + 18 * shown.size if named else 380,
     )
     sample = f" (an even sample of {MOST_ROWS})" if order.size > MOST_ROWS else ""

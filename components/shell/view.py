@@ -45,6 +45,8 @@ class Controls:
     def register(self, app: Dash) -> None:
         app.clientside_callback(
             ClientsideFunction("shortlist", "ask"),
+            # Never set. Without an output, Dash would not call the script when the page first appears.
+            Output(f"{self.page}-wiring", "clear_data"),
             Input(f"{self.page}-busy", "data"),
             *(Input(*control) for control in self.settings.values()),
             State(f"{self.page}-wiring", "data"),

@@ -1,0 +1,99 @@
+import numpy as np
+from selenium.webdriver import Keys
+
+from tests.support.server import ROOT
+from tests.support.worlds import returns_in
+
+
+def test_allocation(visitor):
+    visitor.go("allocation")
+    visitor.sees("Not proven: doubling Manager 19's capital has a 78% chance", "#proposal")
+    visitor.type("#set-confidence", "70")
+    visitor.sees("Supported", "#proposal")
+    visitor.choose("#set-rival", "Manager 30")
+    visitor.sees("truly better than Manager 30", "#head-to-head")
+    visitor.sees("6.0 years", "#time-to-know")
+    visitor.drawn("forest")
+    visitor.type("#set-false_picks", "1")
+    visitor.sees("Shortlist: empty", "#lists")
+
+    visitor.click(visitor.cell("weights", 0, "capital"))
+    visitor.type("#weights .ag-cell input", "49")
+    visitor.sees("50.0%", visitor.cell("weights", 0, "current"))
+    visitor.type("#set-cap", "5")
+    visitor.sees("means moving 45.0%", "#weights-summary")
+
+    visitor.choose("#candidate-prior", "A lower, wider prior")
+    visitor.until(visitor.find("#candidate-mean").is_displayed)
+    visitor.type("#candidate-mean", "0.5")
+    visitor.type("#candidate-sd", "0.4")
+    visitor.sees("0.94 (standard deviation 0.30", "#candidate")
+
+
+def test_evidence(visitor):
+    visitor.go("evidence")
+    visitor.sees("went on to deliver 1.69", "#backtest")
+    visitor.sees("The conclusion survives: Manager 19", "#sensitivity")
+    visitor.sees("cannot tell these priors apart", "#priors")
+    visitor.sees("Nonparametric", "#curves")
+    visitor.drawn("by-tau")
+    visitor.click("#run-mcmc")
+    visitor.sees("Running", "#mcmc-status")
+    visitor.choose("#evidence-focus", "Manager 38")
+    visitor.sees("Manager 38", "#sensitivity")
+    visitor.sees("Pass: every sampler", "#mcmc-status")
+    for sampler in ("gibbs", "metropolis", "hmc"):
+        assert visitor.drawn(f"{sampler}-histogram") != visitor.drawn(f"{sampler}-trace")
+    assert visitor.text("#mcmc-results").count("R-hat") == 3
+
+    visitor.upload(ROOT / "assets" / "examples" / "returns.csv")
+    visitor.sees("3 windows", "#backtest")
+    visitor.drawn("winners")
+    visitor.sees("No correction for smoothing", "#sensitivity")
+
+
+def test_lab(visitor):
+    visitor.go("lab")
+    visitor.sees("0.109", "#simulation")
+    visitor.drawn("winners-curse")
+    visitor.sees("53.3%", "#hit-rate")
+    visitor.type("#hit-wins", "300")
+    visitor.sees("Wins must be", "#hit-rate")
+
+    before = visitor.drawn("tweedie")
+    visitor.slide("noise", Keys.END)
+    visitor.until(lambda: visitor.drawn("tweedie") != before)
+    visitor.choose("#lab-skill", "The active data")
+    visitor.sees("50 records are skill", "#learning")
+
+    before = visitor.drawn("lab-platform")
+    visitor.type("#lab-managers", "80")
+    visitor.until(lambda: visitor.drawn("lab-platform") != before)
+    visitor.click("#open-simulated")
+    visitor.sees("(simulated) · 80 managers", "#data-name")
+    visitor.sees("has the best record", "#verdict")
+
+
+def test_a_question_then_overrides_on_the_data_page(visitor, file):
+    returns = returns_in("clean", np.random.default_rng(0), managers=6)[0].assign(
+        A=np.tile([0.03, -0.01], 18)
+    )
+    visitor.upload(file(returns[["A", *returns.columns[:-1]]].to_csv(index=False)))
+    visitor.sees("How long is each period?", "#notice")
+    assert "Seeded" in visitor.text("#data-name")
+    visitor.click("#notice a")
+    visitor.sees("Not read yet")
+    visitor.click("#page .notice button:nth-of-type(3)")
+    visitor.sees("1.708", visitor.cell("records", 0, "sharpe"))
+    visitor.drawn("coverage")
+
+    visitor.type("""input[id*='"cash"']""", "4.8%")
+    visitor.click(visitor.cell("records", 1, "used") + " .ag-checkbox-input-wrapper")
+    visitor.click(visitor.cell("columns", 2, "role"))
+    visitor.click("#columns .ag-select")
+    visitor.click(".ag-select-list-item:nth-child(2)")
+    visitor.until(lambda: visitor.text(visitor.cell("columns", 2, "role")) == "Benchmark or total")
+    visitor.click("#apply-options")
+    visitor.sees("1.025", visitor.cell("records", 0, "sharpe"))
+    visitor.sees("Excluded by the analyst", visitor.cell("records", 1, "reason"))
+    visitor.sees("5 managers, 2 excluded", "#data-name")

@@ -1,0 +1,116 @@
+import json
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+from selenium.webdriver import Keys
+from selenium.webdriver.support.expected_conditions import alert_is_present
+
+from tests.support.chromium import new_chromium
+from tests.support.server import PASSWORDS, ROOT, SECURED, Client, free_port, serving
+from tests.support.visitor import Visitor
+
+RETURNS = ROOT / "assets" / "examples" / "returns.csv"
+
+
+def test_a_member_opens_the_analysts_link_after_a_restart(other_browser):
+    environment, port = SECURED | {"SHORTLIST_PREFIX": "/shortlist/"}, free_port()
+    with new_chromium() as driver:
+        with serving(environment, port, workers=2) as (url, _):
+            analyst = Visitor(driver, url).open()
+            analyst.sign_in(PASSWORDS["analyst"])
+            analyst.upload(RETURNS)
+            analyst.sees("Example", "#verdict")
+            analyst.slide("tau", Keys.RIGHT * 3)
+            analyst.sees("fixed at 0.10", "#verdict")
+            said = analyst.text("#verdict")
+            analyst.go("data")
+            analyst.type("#review-name", "First quarter")
+            analyst.click("#save-review")
+            link = analyst.find("#saved-reviews a").get_attribute("href")
+
+        with serving(environment, port, workers=2):
+            member = Visitor(other_browser, link).open()
+            member.sign_in(PASSWORDS["member"])
+            member.sees(said, "#verdict")
+            member.click("#reset")
+            member.until(
+                lambda: "What if" not in member.text("#verdict") and "tau" not in other_browser.current_url
+            )
+            other_browser.refresh()
+            member.sees("learnt from the records")
+            member.open().sees(said, "#verdict")
+            member.go("data")
+            member.sees("First quarter", "#saved-reviews")
+            assert not member.find("#upload").is_displayed() and "Delete" not in member.text("#saved-reviews")
+            assert member.trouble() == []
+
+            by_hand = Client(url, "member")
+            token = link.split("review=")[1].split("&")[0]
+            assert (
+                by_hand.upload(RETURNS.read_bytes()).status_code == by_hand.delete(token).status_code == 403
+            )
+
+            for answer in ("dismiss", "accept"):
+                analyst.click("#saved-reviews button")
+                alert = analyst.until(lambda: alert_is_present()(driver))
+                getattr(alert, answer)()
+                analyst.sees("First quarter" if answer == "dismiss" else "Nothing has been saved")
+            member.open().sees("no saved review")
+
+
+@pytest.mark.parametrize(
+    ("flags", "search"),
+    [([], ""), ([RETURNS, "--prior", "student-t", "--years", "5"], "?prior=student-t&years=5")],
+)
+def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, search):
+    def command(*words):
+        return subprocess.check_output([sys.executable, ROOT / "app.py", *words, *flags], cwd=tmp_path)
+
+    def cells(selector):
+        return visitor.run(
+            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td, [col-id]')].map(cell => cell.textContent))",
+            selector,
+        )
+
+    if flags:
+        visitor.upload(flags[0])
+        visitor.sees("Example", "#verdict")
+    results = []
+    for _ in range(2):
+        results.append(json.loads(command("fit", "--json")))
+        headline, managers = (
+            results[0]["headline"],
+            sorted(results[-1]["managers"], key=lambda each: -each["sharpe"]),
+        )
+        visitor.open(search).sees(headline["verdict"][1], "#verdict")
+        visitor.sees(headline["proposal"], "#verdict")
+        visitor.sees(managers[0]["name"], visitor.cell("managers", 0, "name"))
+        on_page = [row for row in cells("#managers .ag-row") if row]
+
+        command("pack", "--out", "pack.html")
+        visitor.driver.get((tmp_path / "pack.html").as_uri())
+        assert visitor.text("h1") == headline["verdict"][0] and headline["proposal"] in visitor.text(
+            ".decision"
+        )
+        assert visitor.run(
+            "return [document.querySelectorAll('.js-plotly-plot').length, performance.getEntriesByType('resource').length]"
+        ) == [4, 0]
+        in_pack = cells("section:first-of-type tbody tr")
+        assert len(on_page) >= 12 and all(row in in_pack for row in on_page)
+
+        command("pack", "--out", "pack.xlsx")
+        labels, *rows = openpyxl.load_workbook(tmp_path / "pack.xlsx")["Managers"].values
+        for key, label in (
+            ("sharpe", "Record"),
+            ("mean", "Shrunk estimate"),
+            ("low", "95% low"),
+            ("high", "95% high"),
+        ):
+            expected = [each[key] for each in managers]
+            assert [row[labels.index(label)] for row in rows] == pytest.approx(expected, abs=1e-12)
+            assert [float(row[labels.index(label)].replace("−", "-")) for row in in_pack] == [
+                round(each, 2) for each in expected
+            ]
+    assert results[0] == results[1]
