@@ -1,0 +1,1 @@
+"""Speed, memory and calibration. `python -m benchmarks` runs them all."""

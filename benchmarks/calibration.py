@@ -1,0 +1,58 @@
+"""Whether stated ranges and chances come true, on platforms with a known truth."""
+
+import numpy as np
+
+from benchmarks.measuring import print_table
+from tests.support.decisions import outcomes
+from tests.support.worlds import WORLDS, calibration
+
+SEED = 2027  # used for no choice in the method
+
+
+def interval_row(world: str) -> list[str]:
+    ours, plain = calibration(world, 2000, SEED)
+    return [world, *(f"{share:.1%}" for share in (*ours[:2], *plain[:2])), f"{ours[2] / plain[2]:.2f}"]
+
+
+def decision_row(world: str) -> list[str]:
+    found = outcomes(world, 1000, SEED)
+    mean = {name: values.mean() for name, values in found.items()}
+    paired = ~np.isnan(found["face value"])
+    gains = [
+        f"{found['suggested'][paired].mean() / found[other][paired].mean() - 1:+.1%}"
+        for other in ("equal", "face value")
+    ]
+    chances = [
+        f"{mean[said]:.0%} / {mean[happened]:.0%}"
+        for said, happened in (("said helps", "helped"), ("said best", "was best"))
+    ]
+    sure = found["said helps"] >= 0.9
+    return [
+        world,
+        *chances,
+        f"{found['helped'][sure].mean():.0%}",
+        f"{mean['false picks'] / mean['picks']:.1%}",
+        *gains,
+    ]
+
+
+def run() -> None:
+    headers = [
+        "World",
+        "Held, all",
+        "Held, top record",
+        "Uncorrected, all",
+        "Uncorrected, top",
+        "Squared error, against uncorrected",
+    ]
+    print_table(headers, map(interval_row, WORLDS))
+    headers = [
+        "World",
+        "Helps: said / true",
+        "Best: said / true",
+        "“Supported” that helped",
+        "False picks",
+        "Against equal",
+        "Against face value",
+    ]
+    print_table(headers, map(decision_row, ("model", "summary", "correlated", "clusters")))
