@@ -43,7 +43,7 @@ def build(settings: Settings, local: bool) -> Dash:
 
     app = Dash(
         "shortlist",
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="Shortlist",
         update_title="",
         assets_folder=str(ASSETS),

@@ -86,7 +86,8 @@ class Workspace:
         key = saved.source if saved else self.uploads.key(browser_id(), "active") or SEEDED.key
         if view.get("data", key[:KEY_LENGTH]) != key[:KEY_LENGTH]:
             raise StaleView(
-                "Those settings were for other data, which has been replaced, has expired, or is private to another browser."
+                "Those settings were for other data, which has been replaced, has expired, or is private to"
+                " another browser."
             )
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
         settings = saved.assumptions | dict(view) if saved and "data" not in view else view

@@ -1,12 +1,14 @@
 """Array types, and the argument check that every estimator shares."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.errors import InputError
 
-Floats = NDArray[np.floating]
-Ints = NDArray[np.integer]
+Floats = NDArray[Any]  # float64, or float32 for draws
+Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 

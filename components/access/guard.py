@@ -1,6 +1,6 @@
 """The checks that every request passes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -64,7 +64,7 @@ def trust_proxies(server: Flask, settings: Settings) -> None:
         return (forwarded if environ[VIA_PROXY] else direct)(environ, start_response)
 
     if settings.proxies:
-        server.wsgi_app = by_peer  # type: ignore[method-assign, assignment]
+        server.wsgi_app = by_peer  # type: ignore[method-assign]
 
 
 def user_from_proxy(settings: Settings) -> User | None:
@@ -78,10 +78,11 @@ def user_from_proxy(settings: Settings) -> User | None:
     return User(name, "analyst" if is_analyst else "member") if name else None
 
 
-def add_headers(server: Flask, settings: Settings, script_hashes: list[str]) -> None:
+def add_headers(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> None:
     policy = (
-        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; style-src 'self' 'unsafe-inline'; "
-        "img-src 'self' data: blob:; font-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; style-src 'self' 'unsafe-inline';"
+        " img-src 'self' data: blob:; font-src 'self' data:; frame-ancestors 'none'; base-uri 'none';"
+        " form-action 'self'"
     )
 
     @server.after_request

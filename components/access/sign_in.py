@@ -92,6 +92,7 @@ def require_sign_in(server: Flask, settings: Settings, passwords: Passwords) -> 
 
     @server.errorhandler(429)
     def too_many(_: Exception) -> Any:
-        return render_template_string(
-            PAGE, problem="Too many wrong passwords. Try again in five minutes."
-        ), 429
+        return (
+            render_template_string(PAGE, problem="Too many wrong passwords. Try again in five minutes."),
+            429,
+        )

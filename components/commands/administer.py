@@ -37,7 +37,8 @@ def serve(arguments: Namespace) -> None:
         ) from error
     address = f"[{host}]" if ":" in host else host
     print(
-        f"Shortlist is at http://{address}:{arguments.port}{settings.prefix}{'' if local else ' (sign-in required)'}",
+        "Shortlist is at"
+        f" http://{address}:{arguments.port}{settings.prefix}{'' if local else ' (sign-in required)'}",
         flush=True,
     )
     server.run()

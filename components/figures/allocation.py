@@ -77,7 +77,7 @@ def forest(ranking: Ranking, most: int = 300) -> Chart:
     plot = figure(
         data,
         axis(
-            f"True Sharpe ratio, with 95% range; the dotted line is the hurdle",
+            "True Sharpe ratio, with 95% range; the dotted line is the hurdle",
             padded(low, high, review.hurdle),
             side="top",
             showgrid=True,

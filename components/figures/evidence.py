@@ -6,7 +6,6 @@ from components.figures.review import tau_axis_end
 from components.figures.style import (
     ACCENT,
     GREY,
-    GREY_WASH,
     INK,
     PALE,
     Chart,
@@ -60,7 +59,10 @@ def curves(at: Floats, named: dict[str, Floats], x_title: str, y_title: str) -> 
 
 def priors_compared(comparison: Comparison, review: Review) -> Chart:
     ends = [values[-1] for name, values in comparison.curves.items() if name != "Tweedie"]
-    title = f"A record of {review.number(comparison.at[-1])} with a typical error becomes {review.number(min(ends))} to {review.number(max(ends))}"
+    title = (
+        f"A record of {review.number(comparison.at[-1])} with a typical error becomes"
+        f" {review.number(min(ends))} to {review.number(max(ends))}"
+    )
     return Chart(title, curves(comparison.at, comparison.curves, "Record", "Estimate"))
 
 
@@ -86,7 +88,10 @@ def by_tau(review: Review) -> Chart:
         label(1, 0.02, "What the records say of τ", side="right", xref="paper", yref="paper"),
     ]
     ends = np.interp(spread.interval(), taus, estimates[:, review.focus])
-    title = f"Over the plausible spreads, {review.focus_name} runs from {review.number(ends[0])} to {review.number(ends[1])}"
+    title = (
+        f"Over the plausible spreads, {review.focus_name} runs from {review.number(ends[0])} to"
+        f" {review.number(ends[1])}"
+    )
     upward = axis(
         "Estimate, normal prior", padded(crowd, estimates[:, review.focus], share=0.1), domain=[0.24, 1]
     )

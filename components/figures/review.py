@@ -109,7 +109,10 @@ def later_results(review: Review) -> Chart:
         labels.append(_focus_label(review, later[review.focus], across))
     face, shrunk = (np.nanmean((forecast - later) ** 2) for forecast in (records.sharpe, mean))
     change = shrunk / max(face, 1e-300) - 1
-    title = f"Shrinking {'cut' if change < 0 else 'raised'} the error in forecasting the next period by {min(abs(change), 99):.0%}"
+    title = (
+        f"Shrinking {'cut' if change < 0 else 'raised'} the error in forecasting the next period by"
+        f" {min(abs(change), 99):.0%}"
+    )
     return Chart(
         title, figure(data, axis(f"Record ({_metric(review)})", across), axis("Next period", across), labels)
     )
@@ -119,7 +122,7 @@ def tau_axis_end(review: Review) -> float:
     """A round number past the spreads worth trying."""
     spread, typical = review.recorded_spread, float(np.median(review.records.se))
     reach = 1.3 * spread.quantile(0.975) if spread else 3 * (review.under(tau=None).prior.tau or typical)
-    reach = max(reach, 1.2 if review.records.is_sharpe else typical)
+    reach = float(np.maximum(reach, 1.2 if review.records.is_sharpe else typical))
     unit = 10 ** np.floor(np.log10(reach))
     return float(
         unit * next(round_ for round_ in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if round_ * unit >= reach * 0.999)
@@ -154,7 +157,10 @@ def tau_posterior(review: Review) -> Chart:
         points([plug_in], [on_curve], INK, 9, "diamond", cliponaxis=False),
     ]
     small = SMALL_TAU if review.records.is_sharpe else SMALL_TAU * end
-    facts = f"Shaded: 95% range, {number(low)} to {number(high)}<br>Chance that τ is below {small:.2g}: {chance(spread.prob_below(small))}"
+    facts = (
+        f"Shaded: 95% range, {number(low)} to {number(high)}<br>Chance that τ is below {small:.2g}:"
+        f" {chance(spread.prob_below(small))}"
+    )
     on_right = plug_in > 0.6 * end
     labels = [
         label(
@@ -195,7 +201,7 @@ def predictive(review: Review) -> Chart:
         [min(middle, record) - reach, max(middle + reach, record + reach / 2), 0], share=0.02
     )
     at = np.linspace(low, high, 110)
-    close = np.linspace(*np.clip(truth.mean[0] + 5 * truth.sd[0] * np.array([-1, 1]), low, high), 90)
+    close = np.clip(truth.mean[0] + truth.sd[0] * np.linspace(-5, 5, 90), low, high)
     losses = np.linspace(low, 0, 40)
     belief, result, lost = (
         each.density(where[:, None])[:, 0] for each, where in ((truth, close), (later, at), (later, losses))

@@ -53,14 +53,16 @@ def height_axis(top: float | None = None) -> Part:
 
 def figure(data: list[Part], x: Part, y: Part, labels: list[Part] | None = None, **more: Any) -> Part:
     layout = {
-        "xaxis": {
-            "showgrid": False,
-            "showline": True,
-            "linecolor": PALE,
-            "ticks": "outside",
-            "tickcolor": PALE,
-        }
-        | x,
+        "xaxis": (
+            {
+                "showgrid": False,
+                "showline": True,
+                "linecolor": PALE,
+                "ticks": "outside",
+                "tickcolor": PALE,
+            }
+            | x
+        ),
         "yaxis": y,
         "annotations": labels or [],
         "font": FONT,

@@ -106,10 +106,15 @@ def _provenance(title: str, review: Review) -> Part:
         "Priors": priors_in_use(review).removeprefix("Priors: "),
         "Departures from the defaults": "; ".join(verdict(review).departures) or "none",
         "Horizon and hurdle": f"{assumptions.horizon:g} years; {review.number(review.hurdle)}",
-        "Committee's limits": f"{assumptions.confidence:g}% confidence; {assumptions.turnover:g}% of capital moved; {assumptions.false_picks:g}% false picks",
-        "Computation": f"sampled: {review.posterior.diagnostics}"
-        if review.posterior.diagnostics
-        else "numerical integration; ranks and chances of being best from joint draws",
+        "Committee's limits": (
+            f"{assumptions.confidence:g}% confidence; {assumptions.turnover:g}% of capital moved;"
+            f" {assumptions.false_picks:g}% false picks"
+        ),
+        "Computation": (
+            f"sampled: {review.posterior.diagnostics}"
+            if review.posterior.diagnostics
+            else "numerical integration; ranks and chances of being best from joint draws"
+        ),
         "Seed of the draws": str(SEED),
         "Shortlist version": VERSION,
     }

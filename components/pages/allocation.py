@@ -103,8 +103,11 @@ def layout(opened: Opened) -> list[Any]:
             ),
             panel("weights-summary"),
             grid("weights", len(review.records)),
-            about="Long only, for the best expected platform Sharpe ratio given the doubt in each estimate. Unlike a single proposal, this moves "
-            "capital from the weak to the strong all at once, so no one move has to be proven. Click a capital figure to edit it.",
+            about=(
+                "Long only, for the best expected platform Sharpe ratio given the doubt in each estimate."
+                " Unlike a single proposal, this moves capital from the weak to the strong all at once, so no"
+                " one move has to be proven. Click a capital figure to edit it."
+            ),
         ),
         section(
             "Shortlist and watch list",
@@ -135,8 +138,9 @@ def _candidate(review: Review, own_prior: bool, typed: tuple[str, ...]) -> html.
     belief = score_candidate(review, sharpe, years, (prior[0], prior[1]) if prior else None)
     low, high = belief.interval()
     return finding(
-        f"Expect about {decimal(belief.mean[0])} (standard deviation {decimal(belief.sd[0])}; 95% range {decimal(low[0])} to {decimal(high[0])}), "
-        f"with {a_chance(1 - belief.cdf(review.hurdle)[0])} of being truly above {decimal(review.hurdle)}."
+        f"Expect about {decimal(belief.mean[0])} (standard deviation {decimal(belief.sd[0])}; 95% range"
+        f" {decimal(low[0])} to {decimal(high[0])}), with {a_chance(1 - belief.cdf(review.hurdle)[0])} of"
+        f" being truly above {decimal(review.hurdle)}."
     )
 
 

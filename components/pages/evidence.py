@@ -88,7 +88,10 @@ def layout(opened: Opened) -> list[Any]:
         section(
             "Backtest",
             panel("backtest"),
-            about="The default model, fitted on earlier records and scored on later ones. The sliders play no part.",
+            about=(
+                "The default model, fitted on earlier records and scored on later ones. The sliders play no"
+                " part."
+            ),
         ),
         section(
             "Sensitivity",
@@ -99,7 +102,10 @@ def layout(opened: Opened) -> list[Any]:
         section(
             "Is the computation right?",
             html.Div(or_reason(lambda: _mcmc_controls(review))),
-            about="The figures come from numerical integration. This check reaches the spread of skill by another road, random sampling (MCMC).",
+            about=(
+                "The figures come from numerical integration. This check reaches the spread of skill by"
+                " another road, random sampling (MCMC)."
+            ),
         ),
     ]
 

@@ -74,7 +74,10 @@ def layout(opened: Opened) -> list[Any]:
             "Simulate a platform",
             row(*recipe, html.Button("Open in Review", id="open-simulated", className="primary")),
             panel("simulation"),
-            about="Here the truth is known. On the left is one simulated platform; on the right, many from the same recipe.",
+            about=(
+                "Here the truth is known. On the left is one simulated platform; on the right, many from the"
+                " same recipe."
+            ),
         ),
         section(
             "Learning the prior from the cross-section",
@@ -89,7 +92,10 @@ def layout(opened: Opened) -> list[Any]:
                 ),
             ),
             panel("learning"),
-            about="With thousands of records, their histogram alone shows how to shrink. Under heavy tails, small signals are nearly ignored and large ones kept.",
+            about=(
+                "With thousands of records, their histogram alone shows how to shrink. Under heavy tails,"
+                " small signals are nearly ignored and large ones kept."
+            ),
         ),
         section(
             "Hit rate",

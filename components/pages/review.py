@@ -94,7 +94,7 @@ def _excluded(review: Review) -> html.Section | None:
 def layout(opened: Opened) -> list[Any]:
     review = opened.review
     sliders, stops = _sliders(review)
-    later = dcc.Checklist([{"label": "Show what happened next", "value": "yes"}], [], id="later")  # type: ignore[list-item]
+    later = dcc.Checklist([{"label": "Show what happened next", "value": "yes"}], [], id="later")
     horizon = number_field("horizon", "Horizon, years", review.assumptions.horizon)
     under = [
         html.Div(later, className="under", hidden=review.records.next_period is None),
@@ -143,9 +143,11 @@ def _texts(review: Review) -> list[str]:
         said.basis,
         as_recorded if assumptions.years is None else f"{assumptions.years:g} years",
         unset_tau if assumptions.tau is None else f"fixed at {review.number(assumptions.tau)}",
-        f"Student-t, {assumptions.nu:g} degrees of freedom"
-        if assumptions.prior == "student-t"
-        else assumptions.prior,
+        (
+            f"Student-t, {assumptions.nu:g} degrees of freedom"
+            if assumptions.prior == "student-t"
+            else assumptions.prior
+        ),
     ]
 
 

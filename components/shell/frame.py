@@ -115,7 +115,10 @@ def _drift(opened: Opened) -> str:
         for figure, name in zip(figures, ("mean", "low", "high"), strict=True)
     ):
         return ""
-    return f"This release computes the review differently. As saved, it read: “{' '.join(saved.results['verdict'][:2])}”"
+    return (
+        "This release computes the review differently. As saved, it read:"
+        f" “{' '.join(saved.results['verdict'][:2])}”"
+    )
 
 
 def _account() -> html.Form | None:
@@ -163,7 +166,7 @@ def register(app: Dash) -> None:
     )
     def show_page(pathname: str, search: str | None, redraw: dict[str, Any] | None) -> tuple[Any, ...]:
         path = strip_relative_path(pathname) or ""
-        asked = (
+        asked: dict[str, Any] = (
             redraw
             if redraw and ctx.triggered_id == "redraw"
             else {"view": dict(parse_qsl((search or "").lstrip("?")))}

@@ -11,9 +11,10 @@ from components.tables.table import Table
 
 ROW_HEIGHT, HEADER_HEIGHT, MOST_ROWS_SHOWN = 32, 52, 14
 THEME = (
-    "themeQuartz.withParams({backgroundColor: '#fbf8f2', checkboxCheckedBackgroundColor: '#1f1d1a', menuBackgroundColor: '#fff', foregroundColor: '#1f1d1a', "
-    "accentColor: '#9b1b3a', borderColor: '#e6e0d4', fontFamily: 'inherit', headerFontSize: 13, headerFontWeight: 600, "
-    "wrapperBorder: false, wrapperBorderRadius: 0, cellHorizontalPadding: 10})"
+    "themeQuartz.withParams({backgroundColor: '#fbf8f2', checkboxCheckedBackgroundColor: '#1f1d1a',"
+    " menuBackgroundColor: '#fff', foregroundColor: '#1f1d1a', accentColor: '#9b1b3a', borderColor:"
+    " '#e6e0d4', fontFamily: 'inherit', headerFontSize: 13, headerFontWeight: 600, wrapperBorder: false,"
+    " wrapperBorderRadius: 0, cellHorizontalPadding: 10})"
 )
 
 

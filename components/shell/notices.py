@@ -27,7 +27,7 @@ def redraw(view: dict[str, Any] | None = None, message: str = "") -> None:
 
 
 def report_error(error: Exception) -> Any:
-    """Whatever a callback raises becomes a message. Figures that it could not update are never left looking current."""
+    """Whatever a callback raises becomes a message. The class `halts` fades the stale figures."""
     if isinstance(error, HTTPException):
         raise error
     if isinstance(error, StaleView):

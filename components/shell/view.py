@@ -32,14 +32,19 @@ class Controls:
         return [(Output(f"{self.page}-busy", "data"), True, False)]
 
     def stores(self, view: View, stops: dict[str, dict[Any, dict[str, Any]]] | None = None) -> html.Div:
-        """`stops` gives the settings that a control's value stands for, where it is not the setting itself."""
+        """`stops` gives the settings that a control's value stands for, if not the setting itself."""
         wiring = {
             "page": self.page,
             "build": secrets.token_hex(4),
             "names": list(self.settings),
             "stops": {name: list(each.items()) for name, each in (stops or {}).items()},
         }
-        contents = {"view": dict(view), "settled": dict(view), "busy": False, "wiring": wiring}
+        contents: dict[str, Any] = {
+            "view": dict(view),
+            "settled": dict(view),
+            "busy": False,
+            "wiring": wiring,
+        }
         return html.Div([dcc.Store(id=f"{self.page}-{name}", data=data) for name, data in contents.items()])
 
     def register(self, app: Dash) -> None:

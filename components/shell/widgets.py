@@ -93,11 +93,10 @@ def number_field(id: Any, label: str, value: float | None, placeholder: str = ""
             "" if value is None else f"{value:g}",
             id=id,
             debounce=True,
-            inputMode="decimal",
             placeholder=placeholder,
             autoComplete="off",
         ),
-    )  # type: ignore[arg-type]
+    )
 
 
 def typed_number(text: Any, label: str, whole: bool = False) -> Any:
@@ -133,7 +132,7 @@ def slider(
     keyed = {int(at) if at == int(at) else at: text for at, text in marks.items()}
     control = dcc.Slider(
         *stops, id=id, value=value, marks=keyed, updatemode="drag", allow_direct_input=False, included=False
-    )  # type: ignore[arg-type]
+    )
     return html.Div([head, control], className="slider")
 
 

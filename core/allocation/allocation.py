@@ -62,18 +62,19 @@ class Proposal:
         if self.decision == "No change":
             return f"{self.action} changes nothing: its share stays at {percent(self.weight_before)}."
         return (
-            f"{self.decision}: {self.action[0].lower()}{self.action[1:]} has {a_chance(self.chance_it_helps)} of helping "
-            f"({self.confidence * 100:g}% required). Expect {self._sized(self.change, self.sharpe)} on the platform's "
-            f"Sharpe ratio, where face value promises {self._sized(self.face_change, self.face_sharpe)}."
+            f"{self.decision}: {self.action[0].lower()}{self.action[1:]} has {a_chance(self.chance_it_helps)}"
+            f" of helping ({self.confidence * 100:g}% required). Expect"
+            f" {self._sized(self.change, self.sharpe)} on the platform's Sharpe ratio, where face value"
+            f" promises {self._sized(self.face_change, self.face_sharpe)}."
         )
 
     @property
     def detail(self) -> str:
         return (
-            f"Its share goes from {percent(self.weight_before)} to {percent(self.weight_after)}, with the others changed "
-            f"pro rata. The platform's expected Sharpe ratio goes from {decimal(self.sharpe)} to "
-            f"{decimal(self.sharpe + self.change)}; the 95% range of the change is "
-            f"{self._sized(self.low, self.sharpe)} to {self._sized(self.high, self.sharpe)}."
+            f"Its share goes from {percent(self.weight_before)} to {percent(self.weight_after)}, with the"
+            f" others changed pro rata. The platform's expected Sharpe ratio goes from {decimal(self.sharpe)}"
+            f" to {decimal(self.sharpe + self.change)}; the 95% range of the change is"
+            f" {self._sized(self.low, self.sharpe)} to {self._sized(self.high, self.sharpe)}."
         )
 
 
@@ -207,6 +208,7 @@ class Allocation:
         )
         moved = np.maximum(self.suggested - self.current, 0).sum()
         return (
-            f"Moving {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from {now} to "
-            f"{suggested}, with no manager above {self.cap:g}%. Weights that trust the records would be expected to give {face}."
+            f"Moving {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from {now}"
+            f" to {suggested}, with no manager above {self.cap:g}%. Weights that trust the records would be"
+            f" expected to give {face}."
         )

@@ -90,7 +90,8 @@ class Ranking:
             names = ", ".join(review.records.names[member] for member in members[:8])
             more = f" and {members.size - 8:,} more" if members.size > 8 else ""
             sentences.append(
-                f"{title}: {counted(members.size, 'manager')} {claim}, with at most {rate} expected to be false picks ({names}{more})."
+                f"{title}: {counted(members.size, 'manager')} {claim}, with at most {rate} expected to be"
+                f" false picks ({names}{more})."
                 if members.size
                 else f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
             )
@@ -114,7 +115,10 @@ class Ranking:
         names, first = self.review.records.names, self.allocation.manager
         if first == self.rival:
             return "Choose two different managers to compare."
-        return f"There is {a_chance(self.chance_better)} that {names[first]} is truly better than {names[self.rival]}."
+        return (
+            f"There is {a_chance(self.chance_better)} that {names[first]} is truly better than"
+            f" {names[self.rival]}."
+        )
 
 
 def time_to_know(review: Review) -> str:
@@ -125,17 +129,23 @@ def time_to_know(review: Review) -> str:
     if tau2 < 1e-3:
         said = f"At {basis}, no realistic length of record counts as much as the prior."
     else:
-        said = f"At {basis}, a manager's own record counts as much as the prior after {decimal(1 / tau2, 1)} years."
+        said = (
+            f"At {basis}, a manager's own record counts as much as the prior after {decimal(1 / tau2, 1)}"
+            " years."
+        )
     if fixed is not None or review.learnt is None:
         return said
     longest, shortest = (1 / max(tau, 1e-9) ** 2 for tau in review.learnt.tau.interval())
-    return f"{said} The 95% range is {decimal(shortest, 1)} to {'over 100' if longest > 100 else decimal(longest, 1)} years."
+    return (
+        f"{said} The 95% range is {decimal(shortest, 1)} to"
+        f" {'over 100' if longest > 100 else decimal(longest, 1)} years."
+    )
 
 
 def score_candidate(
     review: Review, sharpe: float, years: float, prior: tuple[float, float] | None = None
 ) -> Mixture:
-    """An outsider's true Sharpe ratio under the platform's population, or a normal (mean, sd). The pool is unchanged."""
+    """An outsider's true Sharpe ratio under the platform's population, or a normal (mean, sd)."""
     if not (abs(sharpe) <= 10 and 0 < years <= 200):
         raise InputError("Give a Sharpe ratio within ±10 and a length of up to 200 years.")
     if prior is not None and not (abs(prior[0]) <= 10 and 0 < prior[1] <= 10):

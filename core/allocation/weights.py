@@ -13,13 +13,14 @@ SLACK = 1e-9
 def check_limits(current: Floats, cap: float, turnover: float) -> None:
     if current.size * cap < 1 - SLACK:
         raise InputError(
-            f"A cap of {cap * 100:g}% on each of {counted(current.size, 'open manager')} places only "
-            f"{percent(current.size * cap)} of the capital. Raise the cap to {percent(1 / current.size + 5e-5, 2)} or more."
+            f"A cap of {cap * 100:g}% on each of {counted(current.size, 'open manager')} places only"
+            f" {percent(current.size * cap)} of the capital. Raise the cap to"
+            f" {percent(1 / current.size + 5e-5, 2)} or more."
         )
     if (excess := np.maximum(current - cap, 0).sum()) > turnover + SLACK:
         raise InputError(
-            f"Meeting the cap of {cap * 100:g}% means moving {percent(excess)} of the capital, but the limit on "
-            f"capital moved is {turnover * 100:g}%. Raise one of them."
+            f"Meeting the cap of {cap * 100:g}% means moving {percent(excess)} of the capital, but the limit"
+            f" on capital moved is {turnover * 100:g}%. Raise one of them."
         )
 
 
@@ -70,7 +71,8 @@ def best_weights(
         raise InputError("No allocation within these limits is expected to beat cash, so none is suggested.")
     if str(solution.status) not in ("Solved", "AlmostSolved"):
         raise InputError(
-            "The solver could not settle on weights within these limits. Loosen the cap or the limit on capital moved."
+            "The solver could not settle on weights within these limits. Loosen the cap or the limit on"
+            " capital moved."
         )
     scaled = np.array(solution.x[:k])
     scaled[scaled < 1e-6 * scaled.mean()] = 0

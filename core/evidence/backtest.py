@@ -88,7 +88,8 @@ class Backtest:
             record, forecast, delivered = (decimal(value) for value in winners[[0, -2, -1]])
             still = " Even that was too hopeful." if winners[-2] > winners[-1] + 0.05 else ""
             sentences.append(
-                f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast {forecast}.{still}"
+                f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast"
+                f" {forecast}.{still}"
             )
         if gone := sum(np.isnan(trial.outcome[trial.winner]) for trial in self.trials):
             sentences.append(f"{counted(gone, 'winner')} stopped reporting and could not be scored.")
@@ -152,12 +153,13 @@ def _walk_forward(records: Records) -> Backtest:
         if trials:
             return Backtest(
                 trials,
-                f"{counted(len(trials), 'window')}, each fitted on {counted(years, 'year')} and scored on the next "
-                f"{span(years)}, for managers who reported throughout. Windows overlap, so small gaps are noise, "
-                "and managers missing from the file flatter every method.",
+                f"{counted(len(trials), 'window')}, each fitted on {counted(years, 'year')} and scored on the"
+                f" next {span(years)}, for managers who reported throughout. Windows overlap, so small gaps"
+                " are noise, and managers missing from the file flatter every method.",
             )
     raise InputError(
-        f"A backtest needs {FEWEST_TO_LEARN} or more managers who all reported through the same two years or more."
+        f"A backtest needs {FEWEST_TO_LEARN} or more managers who all reported through the same two years or"
+        " more."
     )
 
 
@@ -172,5 +174,8 @@ def backtest(records: Records) -> Backtest:
     if len(records) < FEWEST_TO_LEARN:
         raise InputError(f"A backtest needs {FEWEST_TO_LEARN} or more managers.")
     later = np.full(len(records), 1 / np.median(records.years)) if records.is_sharpe else records.se**2
-    design = "One step, from the records to the next period, taken to be as long as a typical record. One step is weak evidence."
+    design = (
+        "One step, from the records to the next period, taken to be as long as a typical record. One step is"
+        " weak evidence."
+    )
     return Backtest([trial("The records", records, records.next_period, later)], design)

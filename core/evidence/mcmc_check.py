@@ -57,7 +57,8 @@ def samplers_for(review: Review) -> list[str]:
     """With correlated errors the Student-t has no exact curve to be checked against."""
     if not review.can_learn:
         raise InputError(
-            f"With fewer than {FEWEST_TO_LEARN} managers the spread is not learnt, so there is nothing to sample."
+            f"With fewer than {FEWEST_TO_LEARN} managers the spread is not learnt, so there is nothing to"
+            " sample."
         )
     heavy = review.prior.family == "student-t" and review.noise.independent
     return [*NORMAL_SAMPLERS, *[STUDENT_T] * heavy]
@@ -74,7 +75,7 @@ def run_check(review: Review, sampler: str) -> Check:
         draws: Draws = gibbs_student_t(x, se, 4000, rng, CHAINS, nu=review.prior.nu)
     else:
         sample, length = NORMAL_SAMPLERS[sampler]
-        draws = sample(x, se, length, rng, CHAINS, records.corr)  # type: ignore[operator]
+        draws = sample(x, se, length, rng, CHAINS, records.corr)
     exact = fit(x, se, draws.prior.family, draws.prior.nu, corr=records.corr).tau
     scope = f"{draws.prior.name} prior" + (
         f", on {MOST_MANAGERS} of the managers" if k > MOST_MANAGERS else ""

@@ -51,7 +51,8 @@ def histogram_curve(x: Floats, se: Floats, at: Floats) -> Floats:
     """Tweedie's curve, and NaN in the far tails, where a histogram says nothing."""
     if x.size < FEWEST_FOR_TWEEDIE:
         raise InputError(
-            f"Tweedie's histogram curve needs {FEWEST_FOR_TWEEDIE} or more managers; with {x.size} it is mostly noise."
+            f"Tweedie's histogram curve needs {FEWEST_FOR_TWEEDIE} or more managers; with {x.size} it is"
+            " mostly noise."
         )
     low, high = np.quantile(x, [0.002, 0.998])
     return np.where((low <= at) & (at <= high), tweedie(x, se).curve(at), np.nan)

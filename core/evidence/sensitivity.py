@@ -151,13 +151,20 @@ def sensitivity(review: Review) -> Sensitivity:
     fell = max(variants, key=lambda each: abs(each.rank - base.rank))
     # The range's half-width is the uncertainty that the verdict already admits.
     if abs(moved.mean - base.mean) > np.ptp(review.focus_interval) / 2:
-        conclusion = f"The conclusion does not survive: “{moved.label}” moves {review.focus_name} from {number(base.mean)} to {number(moved.mean)}."
+        conclusion = (
+            f"The conclusion does not survive: “{moved.label}” moves {review.focus_name} from"
+            f" {number(base.mean)} to {number(moved.mean)}."
+        )
     elif abs(fell.rank - base.rank) > max(1, 0.05 * base.among):
         conclusion = (
-            f"The estimate survives, from {number(min(means))} to {number(max(means))}, but the rank does not: "
-            f"“{fell.label}” moves {review.focus_name} from {ordinal(base.rank)} to {ordinal(fell.rank)}."
+            f"The estimate survives, from {number(min(means))} to {number(max(means))}, but the rank does"
+            f" not: “{fell.label}” moves {review.focus_name} from {ordinal(base.rank)} to"
+            f" {ordinal(fell.rank)}."
         )
     else:
         places = " to ".join(dict.fromkeys((ordinal(min(ranks)), ordinal(max(ranks)))))
-        conclusion = f"The conclusion survives: {review.focus_name} stays between {number(min(means))} and {number(max(means))}, and ranks {places}."
+        conclusion = (
+            f"The conclusion survives: {review.focus_name} stays between {number(min(means))} and"
+            f" {number(max(means))}, and ranks {places}."
+        )
     return Sensitivity(variants, conclusion)

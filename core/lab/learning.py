@@ -32,8 +32,9 @@ def _cross_section(x: Floats, se: Floats, population: Population, at: Floats, na
     offset, threshold = at - skill.mean[0], np.sqrt(2) * typical**2 / skill.sd[0]
     curves = {
         name: shrinkage_curve(population, at, typical),
-        "Soft threshold (Laplace mode)": skill.mean[0]
-        + np.sign(offset) * np.maximum(np.abs(offset) - threshold, 0),
+        "Soft threshold (Laplace mode)": (
+            skill.mean[0] + np.sign(offset) * np.maximum(np.abs(offset) - threshold, 0)
+        ),
     }
     note = ""
     try:

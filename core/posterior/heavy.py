@@ -19,7 +19,7 @@ from core.posterior.prior import Prior
 from core.posterior.result import SEED, Population, Posterior, batch_size
 from core.posterior.spread import FixedSpread, IntegratedSpread, Spread
 
-# m's posterior is taken as one normal unless managers are effectively fewer, or it is more lopsided, than this.
+# m's posterior is taken as one normal unless managers are fewer, or it is more lopsided, than this.
 FEW_MANAGERS = 25
 LOPSIDED = 0.3
 DRAWS_PER_NODE = 40
@@ -125,11 +125,8 @@ def needs_pieces(centres: Floats, weights: Floats, variance: Floats, prior: Prio
     sd = math.sqrt(weights @ deviations**2)
     z = deviations / sd
     lopsided = abs(weights @ z**3) + abs(weights @ z**4 - 3) / 3 > LOPSIDED
-    return (
-        lopsided
-        or sd > 0.4 * math.sqrt(variance.min()) * (1 if prior.family == "laplace" else 3)
-        or sd > (prior.tau or sd)
-    )
+    narrowest = math.sqrt(variance.min()) * (0.4 if prior.family == "laplace" else 1.2)
+    return bool(lopsided or sd > min(narrowest, prior.tau or math.inf))
 
 
 def pieces_of(axis: Axis, few: bool) -> Floats:

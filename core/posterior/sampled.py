@@ -32,7 +32,7 @@ def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Flo
     watched = np.linspace(0, x.size - 1, 4).astype(int)  # the worst record, the best, and two between
     run = islice(sweeps(x, noise, prior, chains, np.random.default_rng(SEED)), WARM_UP, None)
     traces, kept = [], []
-    for rounds in range(1, int(np.clip(MOST_CELLS // (chains * length * x.size), 1, MOST_ROUNDS)) + 1):
+    for _ in range(np.clip(MOST_CELLS // (chains * length * x.size), 1, MOST_ROUNDS)):
         for step, sweep in enumerate(islice(run, length)):
             traces.append(np.vstack([sweep.tau, sweep.m, sweep.theta[:, watched].T]))
             if step % thin == 0:
@@ -43,7 +43,7 @@ def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Flo
         diagnostics = diagnose(*quantities[0 if prior.tau is None else 1 :])
         if diagnostics.passed:
             break
-    return quantities[:2].reshape(2, -1), np.concatenate(kept[::rounds], axis=1), diagnostics
+    return quantities[:2].reshape(2, -1), np.concatenate(kept[:: len(traces) // length], axis=1), diagnostics
 
 
 def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:

@@ -75,7 +75,7 @@ def is_grid_header(labels: list[str]) -> bool:
 
 
 def _joined(block: Block, later: list[Block], cells: Cells, values: Values) -> Block:
-    """The block with those that carry on from it: the same header, over other dates or names written alike."""
+    """The block with those that carry on from it: the same header, over other dates or names."""
     header, start, end = block
     if header is None:
         return block

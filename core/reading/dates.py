@@ -15,7 +15,8 @@ NO_DATE = np.datetime64("NaT", "D")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
 LOOKS_DATED = re.compile(
-    r"\d[-/. ]\d{1,2}[-/. ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}"
+    r"\d[-/. ]\d{1,2}[-/."
+    r" ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}"
 )
 # Applied once every separator is a space and every month's name is M and its number.
 UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y", "M%m %d %y")

@@ -29,7 +29,7 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
         raise InputError(NO_TABLE)
     if header is not None:
         labels = _aligned(labels, cells, values, header, body)
-    unused = kinds.any(axis=1)
+    unused = kinds.max(axis=1) > Kind.EMPTY
     unused[body] = unused[header or 0] = False
     _list_unused(np.flatnonzero(unused), end, cells, values, readback)
     readback.facts["header_row"] = "none" if header is None else str(header + 1)
@@ -38,7 +38,7 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     labels, inside = labels[used], codes[np.ix_(body, used)]
     if (dated := _dates_across(labels, inside, values)).any():
         return _turned(labels, dated, inside, body, values, readback)
-    places = [f"column {column_letters(column)}" for column in used]
+    places = [f"column {column_letters(column)}" for column in used.tolist()]
     typed = [" ".join(label.split("\n")) for label in values.text[labels].tolist()]
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
     table = Table(names, inside, body + 1, values, header is not None)
@@ -55,7 +55,7 @@ def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:
 
 def _named_by_titles(table: Table, codes: Ints, kinds: Ints) -> Table:
     """A grid with no column of names has each manager's name on a row of its own, above the years."""
-    has_numbers = (table.kinds >= Kind.WHOLE).any(axis=1)
+    has_numbers = table.kinds.max(axis=1) >= Kind.WHOLE
     titles = np.flatnonzero(((kinds == Kind.TEXT).sum(axis=1) == 1) & ((kinds > Kind.EMPTY).sum(axis=1) == 1))
     grid = table.keep(has_numbers)
     if (

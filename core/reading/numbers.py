@@ -12,7 +12,8 @@ from core.arrays import Bools, Floats
 SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("'’", " "))
 MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|JPY)"
 DRESSED = re.compile(
-    rf"(?P<open>\()? ?(?P<sign>[-+])? ?{MONEY}? ?(?P<late>[-(])? ?(?P<digits>[.,]?\d[\d., ]*?)(?P<power>[eE][-+]?\d+)?"
+    rf"(?P<open>\()? ?(?P<sign>[-+])? ?{MONEY}? ?(?P<late>[-(])? ?(?P<digits>[.,]?\d[\d.,"
+    r" ]*?)(?P<power>[eE][-+]?\d+)?"
     rf" ?(?P<size>k|m|mm|mn|bn)? ?{MONEY}? ?%?(?P<close>\))?%?(?P<trailing>-)?"
 )
 # Digits grouped in threes (or in lakhs), then perhaps a fraction.

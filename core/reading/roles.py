@@ -125,7 +125,8 @@ def _wide_roles(survey: Survey) -> None:
             and (survey.table.codes[:, column] != survey.table.codes[:, survey.roles.index("date")]).any()
         ):
             raise InputError(
-                f"“{survey.headers[column]}” is a second column of dates. Put all managers against one, or ignore it."
+                f"“{survey.headers[column]}” is a second column of dates. Put all managers against one, or"
+                " ignore it."
             )
     for column in survey.free(survey.whole)[:2]:
         if (

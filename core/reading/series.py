@@ -83,10 +83,8 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     reasons = {column: why for column, why in doubts.items() if names[column] not in include}
     # A constant return less a varying cash return would otherwise pass for a record.
     gross = raw_statistics(returns, per_year)
-    for column in np.flatnonzero(
-        (gross.count > 2) & (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
-    ):
-        excess[:, column] = returns[:, column]
+    constant = (gross.count > 2) & (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
+    excess[:, constant] = returns[:, constant]
     for column in np.flatnonzero(~ranked).tolist():
         reasons[column] = WHY_NOT_RANKED.get(others.get(names[column], ""), "Excluded by the analyst.")
     kept = [column for column in range(len(names)) if column not in reasons]

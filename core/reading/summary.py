@@ -87,7 +87,10 @@ def _errors(
     elif stated := options.record_years or years_in(header):
         years = np.full(len(columns.table.rows), float(stated))
     else:
-        text = "The file gives no length or standard error. How long are the records? Or add a column named years."
+        text = (
+            "The file gives no length or standard error. How long are the records? Or add a column named"
+            " years."
+        )
         raise Question.about("record_years", text, {length: f"{length} years each" for length in (3, 5, 10)})
     return 1 / np.sqrt(years), years, True
 
@@ -130,7 +133,8 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
         if roles.column("se", "variance") is not None:
             se, years = se * np.sqrt(12), years if timed else years / 12
 
-    reasons, first_row = columns.reasons, {}
+    reasons = columns.reasons
+    first_row: dict[tuple[str, float, float], int] = {}
     for row, name in enumerate(typed):
         if (twin := first_row.setdefault((name, x[row], se[row]), row)) != row:
             reasons.setdefault(row, f"It repeats {places[twin]}, so it counts once.")

@@ -55,7 +55,7 @@ class Survey:
         return any(role in self.roles for role in roles)
 
     def best_names(self) -> list[int]:
-        """Columns that could name the managers, likeliest first. A strategy column has fewer distinct values."""
+        """Columns that could name the managers, likeliest first. A strategy column varies less."""
 
         def merit(column: int) -> tuple[int, bool, bool]:
             return self.variety(column), self.text[column], "strategy" not in plain(self.headers[column])

@@ -24,7 +24,10 @@ def without_padding(
         padding |= zeros & (zeros.sum(axis=0) >= max(3, panel.frequency.per_year / 4))
     if padding.any() and options.zeros is None:
         column = padding.any(axis=0).argmax()
-        text = f"{panel.names[column]} starts or ends with {padding[:, column].sum()} returns of exactly 0. Was it not running then?"
+        text = (
+            f"{panel.names[column]} starts or ends with {padding[:, column].sum()} returns of exactly 0. Was"
+            " it not running then?"
+        )
         raise Question.about(
             "zeros", text, {"missing": "Not running: leave them out", "real": "They are real returns"}
         )

@@ -37,10 +37,13 @@ def _levels(panel: Panel, ranked: Bools) -> Bools:
     numbers = np.where(panel.numbers == 0, np.nan, panel.numbers)
     raw, wandering = raw_statistics(numbers, 1), _wandering(numbers)
     filled = ranked & (raw.count > 0)
-    positive = ~(numbers < 0).any(axis=0) & ~panel.percent.any(axis=0)
+    positive = ((numbers < 0) | panel.percent).sum(axis=0) == 0
     if positive[filled].mean() < 0.8:
         if _typical(wandering[filled & (raw.count > 20)]) < 0.5:
-            text = "Each value is close to the one before, as in cumulative returns. Give each period's own return, or NAVs. Or say what they are:"
+            text = (
+                "Each value is close to the one before, as in cumulative returns. Give each period's own"
+                " return, or NAVs. Or say what they are:"
+            )
             raise Question.about("units", text, LABELS)
         return positive & (raw.annual_return > 20) & (raw.count > 5) & (wandering < 1)
     if all(means(label, "nav") for label in set(panel.labels)) or _typical(raw.annual_return[filled]) > 20:
@@ -52,7 +55,8 @@ def _levels(panel: Panel, ranked: Bools) -> Bools:
         return np.zeros_like(ranked)
     raise Question.about(
         "units",
-        "No value is negative, so these could be returns or NAVs. Which are they? (If 1.02 means 2%, subtract 1 first.)",
+        "No value is negative, so these could be returns or NAVs. Which are they? (If 1.02 means 2%, subtract"
+        " 1 first.)",
         LABELS,
     )
 
@@ -86,7 +90,8 @@ def _percent_columns(panel: Panel, among: Bools, ranked: Bools, matters: bool) -
         )
     if usual > NOT_RETURNS:
         raise InputError(
-            "These numbers are too large to be returns, even in percent. Convert basis points or profits to returns."
+            "These numbers are too large to be returns, even in percent. Convert basis points or profits to"
+            " returns."
         )
     if usual > 0.8:
         return stated | ~(ranked & (size < min(SURELY_DECIMAL, usual / 30)))

@@ -42,30 +42,45 @@ MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name i
 
 # Each must match the whole of a header, once `plain` has been applied.
 HEADERS = {
-    "name": r"((hedge )?(manager|mgr|fund|program(me)?|strategy|portfolio|product|account|pm|trader|scheme|series)s?"
-    r"( (name|id|code))?|name|names|ticker|symbol|id|isin|fonds|gestor|gerant|nom|nombre)",
-    "date": r"(.* )?(date|dates|datum|fecha|asof|as of)( .*)?|(month|period|quarter|week) end(ing|ed)?"
-    r"|period|time|timestamp|day|week|quarter|yyyymm(dd)?|year month",
+    "name": (
+        r"((hedge"
+        r" )?(manager|mgr|fund|program(me)?|strategy|portfolio|product|account|pm|trader|scheme|series)s?"
+        r"( (name|id|code))?|name|names|ticker|symbol|id|isin|fonds|gestor|gerant|nom|nombre)"
+    ),
+    "date": (
+        r"(.* )?(date|dates|datum|fecha|asof|as of)( .*)?|(month|period|quarter|week) end(ing|ed)?"
+        r"|period|time|timestamp|day|week|quarter|yyyymm(dd)?|year month"
+    ),
     "year": r"(calendar )?(year|yr|jahr|annee|ano)",
     "month": r"(calendar )?(month|mon|monat|mois|mes)",
     "value": r"(.* )?(returns?|ret|ror|performance|perf|rendite|rendement|pnl|mtd)( .*)?|r|value",
     "nav": r"(.* )?(navs?|price|close|vami|level|unit value|net asset value)( .*)?",
-    "field": r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
-    r"( pct| percent| usd| eur)?|dividends|stock splits",
+    "field": (
+        r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
+        r"( pct| percent| usd| eur)?|dividends|stock splits"
+    ),
     "next": r"(.* )?(next|later|future|subsequent|forward|oos|out of sample|realised|realized)( .*)?",
     "se": r"(.* )?(se|sei|s e|stderr|(std|standard) err(or)?)( .*)?|err(or)?",
     "variance": r"(sharpe |sampling |error )?(var|variance|vi)( of .*)?",
     "sharpe": r"(.* )?(sharpe|sharperatio|sharp ratio)( .*)?|(ann\w* )?sr|sharp",
     "estimate": r"(.* )?(alpha|information ratio)( .*)?|estimate|effect( size)?|y|yi|ir",
-    "years": r"(?!.*\d)(.* )?(years|yrs|year s|jahre|annees|anos)( .*)?|(track record|length|history|tenure) (y|yr|year)",
-    "months": r"(?!.*\d)(.* )?(months|mths|mos|month s|monate)( .*)?|(track record|length|history|tenure) (m|mo|month)",
+    "years": (
+        r"(?!.*\d)(.* )?(years|yrs|year s|jahre|annees|anos)( .*)?|(track record|length|history|tenure)"
+        r" (y|yr|year)"
+    ),
+    "months": (
+        r"(?!.*\d)(.* )?(months|mths|mos|month s|monate)( .*)?|(track record|length|history|tenure)"
+        r" (m|mo|month)"
+    ),
     "length": r"(track )?record( length)?|length|history|tenure|age|n|t|n obs|obs|observations|periods",
     "capital": r"(current )?(capital|aum|allocation|assets|net assets|weight|exposure)( .*)?",
     "volatility": r"(ann\w* )?(vol|volatility)( .*)?",
     "deviation": r"(ann\w* )?(sd|sigma|std|stdev|std dev|st dev|standard deviation)",
     "closed": r"(is )?(closed|dead|defunct|liquidated|terminated)|status",
     "open": r"(is )?(open|active|live)",
-    "year-to-date": r"(.* )?(ytd|year to date|cumulative|cum|since inception|itd|qtd|annual|total year)( .*)?",
+    "year-to-date": (
+        r"(.* )?(ytd|year to date|cumulative|cum|since inception|itd|qtd|annual|total year)( .*)?"
+    ),
 }
 CASH = re.compile(
     r"(?=.*\b(cash|rf|rfr|risk ?free|t ?bills?|bills?|libor|sofr|sonia|euribor|estr|fed funds|us [13] ?m)\b)"
@@ -73,11 +88,13 @@ CASH = re.compile(
     r"|tr|rate|returns?|yield|index|monthly|annual\w*|p a|pa|pct|percent|\d+ ?(m|mo|months?|days?)?) ?)+"
 )
 TOTAL = re.compile(
-    r"((grand|sub|platform|portfolio|peer|peer group|fund|category) ?)?(totals?|average|avg|mean|median|sum|composite)"
+    r"((grand|sub|platform|portfolio|peer|peer group|fund|category)"
+    r" ?)?(totals?|average|avg|mean|median|sum|composite)"
     r"( of .*)?|portfolio|platform|market|mkt|all managers|equal weight(ed)?"
 )
 BENCHMARK = re.compile(
-    r"\b(benchmark|bench|bmk|index|s p ?500|sp ?500|spx|msci|russell \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec"
+    r"\b(benchmark|bench|bmk|index|s p ?500|sp ?500|spx|msci|russell"
+    r" \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec"
     r"|new ?edge|sg (cta|trend)|btop ?50|barclays? (agg\w*|cta|hedge)|bloomberg|us \d+ ?y)\b"
 )
 A_PRODUCT = re.compile(

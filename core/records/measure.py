@@ -29,7 +29,7 @@ def measure(
     min_months: float = MIN_MONTHS,
     confirmed: Collection[str] = (),
 ) -> Records:
-    """Each column's Sharpe ratio, raw and corrected for smoothing, with its error and the errors' correlation.
+    """Each column's Sharpe ratio, raw and corrected for smoothing, with errors and their correlation.
 
     `returns` holds decimal excess returns, a column a manager, NaN where there is none. The frequency comes
     from its DatetimeIndex unless given. Columns that cannot be ranked are left out of `names` and listed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -82,7 +82,9 @@ class Records:
     def only(self, managers: Ints) -> Records:
         """The records at these positions, without their returns."""
         values = {spec.name: getattr(self, spec.name) for spec in fields(self)}
-        changes = {name: value[managers] for name, value in values.items() if isinstance(value, np.ndarray)}
+        changes: dict[str, Any] = {
+            name: value[managers] for name, value in values.items() if isinstance(value, np.ndarray)
+        }
         if isinstance(self.corr, np.ndarray):
             changes["corr"] = changes["corr"][:, managers]
         elif isinstance(self.corr, FactorCorrelation):

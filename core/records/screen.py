@@ -37,7 +37,7 @@ def unusable_returns(
     min_months: float,
     confirmed: Collection[str],
 ) -> dict[int, str]:
-    """The reason for each column that is left out. A `confirmed` manager is spared the matters of judgement."""
+    """The reason for each column that is left out. A `confirmed` manager is spared the judgement calls."""
     reasons: dict[int, str] = {}
     sparse = reports_less_often(returns, periods_per_year)
     first_with: dict[bytes, str] = {}

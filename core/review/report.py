@@ -78,12 +78,14 @@ def report(review: Review) -> dict[str, Any]:
         "centre": post.centre,
         "tau": _spread(post.tau) | {"fixed": review.prior.tau is not None},
         "tau_learnt": review.learnt and _spread(review.learnt.tau),
-        "diagnostics": diagnostics
-        and {
-            "ess": _finite(diagnostics.ess),
-            "rhat": _finite(diagnostics.rhat),
-            "passed": diagnostics.passed,
-        },
+        "diagnostics": (
+            diagnostics
+            and {
+                "ess": _finite(diagnostics.ess),
+                "rhat": _finite(diagnostics.rhat),
+                "passed": diagnostics.passed,
+            }
+        ),
         "excluded": [asdict(each) for each in records.excluded],
         "notes": [*verdict(review).cautions, *records.notes],
     }

@@ -164,7 +164,7 @@ class Review:
 
     @property
     def later_variance(self) -> float:
-        """The luck in the focus manager's result over the horizon or, if records have no length, on a repeat."""
+        """The luck in the focus manager's result over the horizon or, with no lengths, on a repeat."""
         records, horizon = self.records, self.assumptions.horizon
         if records.is_sharpe:
             return 1 / horizon

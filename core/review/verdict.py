@@ -54,7 +54,8 @@ def _detail(review: Review) -> str:
     ]
     if review.leader != focus:
         sentences.append(
-            f"{records.names[review.leader]} has the best shrunk estimate, {number(post.mean[review.leader])}."
+            f"{records.names[review.leader]} has the best shrunk estimate,"
+            f" {number(post.mean[review.leader])}."
         )
     if records.looks_smoothed[focus]:
         sentences.append(
@@ -89,8 +90,8 @@ def _cautions(review: Review) -> list[str]:
         )
     if (outlier := _outlier(review)) is not None:
         cautions.append(
-            f"{review.records.names[outlier]} is too far from the rest for the normal prior, which may shrink it "
-            "far too much. Check its data, then try a Student-t prior."
+            f"{review.records.names[outlier]} is too far from the rest for the normal prior, which may shrink"
+            " it far too much. Check its data, then try a Student-t prior."
         )
     if review.prior.family == "nonparametric":
         cautions.append(

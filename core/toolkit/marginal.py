@@ -19,7 +19,7 @@ LOG_TAU_LIMIT = 150  # keeps τ² finite on a wild proposal
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """Whole chains. Arrays are (draws,) and (draws, k), with a leading axis of chains if any were asked for."""
+    """Whole chains. Arrays are (draws,) and (draws, k), with a leading axis of chains if asked for."""
 
     m: Floats
     tau: Floats

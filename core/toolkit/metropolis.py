@@ -40,5 +40,5 @@ def metropolis(
         accept = np.asarray(proposed - density > thresholds[index])
         position = draws[index] = np.where(accept.reshape(across), proposal, position)
         density = np.where(accept, proposed, density)
-        accepted += np.count_nonzero(accept)
+        accepted += int(np.count_nonzero(accept))
     return Chain(draws, accepted / thresholds.size)

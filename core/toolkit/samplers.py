@@ -71,7 +71,7 @@ def metropolis_hierarchical(
     """`metropolis` on (m, ln τ), for the normal population."""
     model = Marginal.of(x, se, corr)
     starts = model.dispersed_starts(_chain_count(n_iter, chains), rng)
-    chain = metropolis(model.log_density, starts, WARM_UP + n_iter, [1.4, 2.4] * model.rough[1], rng)
+    chain = metropolis(model.log_density, starts, WARM_UP + n_iter, model.rough[1] * [1.4, 2.4], rng)
     m, log_tau = chain.draws[WARM_UP:].T
     return model.completed(m, log_tau, rng, chain.acceptance_rate).squeezed(chains)
 

@@ -29,7 +29,9 @@ def test_each_slider_redraws_everything_and_reset_undoes_it(visitor):
 def test_a_drag_repaints_as_it_goes_and_ends_on_its_last_value(visitor):
     visitor.drawn("predictive")
     visitor.run(
-        "window.seen = new Set(); new MutationObserver(() => seen.add(headline.textContent)).observe(headline, {subtree: true, characterData: true, childList: true})"
+        "window.seen = new Set(); new MutationObserver(() =>"
+        " seen.add(headline.textContent)).observe(headline, {subtree: true, characterData: true, childList:"
+        " true})"
     )
     drag = ActionChains(visitor.driver, duration=20).click_and_hold(visitor.find("#years [role=slider]"))
     for _ in range(40):
@@ -50,7 +52,8 @@ def test_focus_horizon_search_and_layout(visitor):
     visitor.drawn("predictive")
     assert (
         visitor.run(
-            "return Math.max(...arguments[0].map(id => document.getElementById(id).getBoundingClientRect().bottom))",
+            "return Math.max(...arguments[0].map(id =>"
+            " document.getElementById(id).getBoundingClientRect().bottom))",
             FIGURES,
         )
         < 900

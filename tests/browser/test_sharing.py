@@ -70,7 +70,8 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
 
     def cells(selector):
         return visitor.run(
-            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td, [col-id]')].map(cell => cell.textContent))",
+            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td,"
+            " [col-id]')].map(cell => cell.textContent))",
             selector,
         )
 
@@ -95,7 +96,8 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
             ".decision"
         )
         assert visitor.run(
-            "return [document.querySelectorAll('.js-plotly-plot').length, performance.getEntriesByType('resource').length]"
+            "return [document.querySelectorAll('.js-plotly-plot').length,"
+            " performance.getEntriesByType('resource').length]"
         ) == [4, 0]
         in_pack = cells("section:first-of-type tbody tr")
         assert len(on_page) >= 12 and all(row in in_pack for row in on_page)

@@ -125,7 +125,7 @@ def test_a_name_cannot_command_the_terminal(shortlist, tmp_path):
 
 def test_core_needs_no_web_library():
     code = (
-        "import pkgutil, sys, core; [__import__(m.name) for m in pkgutil.walk_packages(core.__path__, 'core.')];"
-        "print({'dash', 'plotly', 'flask', 'components'} & set(sys.modules))"
+        "import pkgutil, sys, core; [__import__(m.name) for m in pkgutil.walk_packages(core.__path__,"
+        " 'core.')];print({'dash', 'plotly', 'flask', 'components'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"

@@ -103,11 +103,13 @@ class Client:
         trigger_id = trigger if isinstance(trigger, str) else json.dumps(trigger, separators=(",", ":"))
         body = {
             "output": callback["output"],
-            "outputs": []
-            if callback["no_output"]
-            else outputs
-            if callback["output"].startswith("..")
-            else outputs[0],
+            "outputs": (
+                []
+                if callback["no_output"]
+                else outputs
+                if callback["output"].startswith("..")
+                else outputs[0]
+            ),
             "inputs": [filled(each) for each in callback["inputs"]],
             "state": [filled(each) for each in callback["state"]],
             "changedPropIds": [f"{trigger_id}.{changed}"],

@@ -72,7 +72,10 @@ class Visitor:
 
     def drawn(self, figure):
         """A figure's traces, once it has some."""
-        script = "const data = document.querySelector(`#${arguments[0]} .js-plotly-plot`)?.data; return data?.length && JSON.stringify(data)"
+        script = (
+            "const data = document.querySelector(`#${arguments[0]} .js-plotly-plot`)?.data; return"
+            " data?.length && JSON.stringify(data)"
+        )
         return self.until(lambda: self.run(script, figure), figure)
 
     def cell(self, grid, row, column):
@@ -82,5 +85,6 @@ class Visitor:
         """Console errors, and requests to any other host."""
         errors = [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
         return errors + self.run(
-            "return performance.getEntriesByType('resource').map(e => e.name).filter(n => !n.startsWith(location.origin))"
+            "return performance.getEntriesByType('resource').map(e => e.name).filter(n =>"
+            " !n.startsWith(location.origin))"
         )

@@ -48,7 +48,7 @@ def returns_in(world, rng, managers=50, months=None):
 
 
 def calibration(world, platforms, seed):
-    """Coverage over all managers and of the top record, then squared error; for ours and for independent noise."""
+    """Coverage over all managers and of the top record, then squared error: ours, then uncorrected."""
     rng, rows = np.random.default_rng(seed), []
     for _ in range(platforms):
         returns, truth = returns_in(world, rng)

@@ -26,8 +26,9 @@ def _upload_section() -> html.Section:
         "Upload",
         row(html.Button("Choose a file", id="choose-file", className="primary"), *examples),
         about=(
-            f"CSV, TSV or Excel, up to {MOST_BYTES // 10**6} MB: a summary of Sharpe ratios, or returns or NAVs in wide, long or "
-            f"factsheet form. An upload is private to this browser, and is deleted after {HOURS_KEPT} hours unless it is saved."
+            f"CSV, TSV or Excel, up to {MOST_BYTES // 10**6} MB: a summary of Sharpe ratios, or returns or"
+            " NAVs in wide, long or factsheet form. An upload is private to this browser, and is deleted"
+            f" after {HOURS_KEPT} hours unless it is saved."
         ),
     )
 

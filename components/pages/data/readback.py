@@ -59,7 +59,10 @@ def _option_field(spec: Field, readback: ReadBack, options: dict[str, Any]) -> h
 
 
 def _form(readback: ReadBack, options: dict[str, Any], is_draft: bool) -> list[Any]:
-    ask = "A summary holds no returns, so give the average correlation between its managers if they share markets. "
+    ask = (
+        "A summary holds no returns, so give the average correlation between its managers if they share"
+        " markets. "
+    )
     return [
         notes(
             [
@@ -119,12 +122,13 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
             "columns", len(columns), column_defs(columns, role=picker if editable else {}), row_data(columns)
         ),
     ]
-    parts = [
+    parts: list[Any] = [
         html.Div(listed, hidden=not len(managers)),
         row(html.Div(roles, hidden=not len(columns)), plot, kind="two"),
     ]
     if len(skipped):
-        title = f"{skipped.title} ({readback.skipped_count:,}{f'; the first {len(skipped):,}' if readback.skipped_count > len(skipped) else ''})"
+        cut = f"; the first {len(skipped):,}" if readback.skipped_count > len(skipped) else ""
+        title = f"{skipped.title} ({readback.skipped_count:,}{cut})"
         parts += [
             html.H3(title),
             grid(

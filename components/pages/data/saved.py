@@ -54,7 +54,10 @@ def layout(opened: Opened) -> html.Section:
         name = field(
             "Name", dcc.Input(opened.saved.name if opened.saved else "", id="review-name", autoComplete="off")
         )
-        kept = f"Saves {opened.review.dataset.label} with its current assumptions, for everyone who can sign in. A name already in the list gains a version."
+        kept = (
+            f"Saves {opened.review.dataset.label} with its current assumptions, for everyone who can sign in."
+            " A name already in the list gains a version."
+        )
         form = [
             row(
                 html.Div(name, className="wide"),

@@ -15,7 +15,13 @@ from tests.support.decisions import outcomes
 from tests.support.reviews import review_from, seeded_review
 from tests.support.worlds import returns_in, true_correlation
 
-BOOK = "name,sharpe,years,capital,vol,closed\nA,2,5,10,10,yes\nB,1.2,5,30,20,no\nC,0.9,5,10,5,no\nD,0.1,5,40,10,no\nE,0.4,5,20,10,no\n"
+BOOK = """name,sharpe,years,capital,vol,closed
+A,2,5,10,10,yes
+B,1.2,5,30,20,no
+C,0.9,5,10,5,no
+D,0.1,5,40,10,no
+E,0.4,5,20,10,no
+"""
 
 
 def test_doubling_the_seeded_winner():

@@ -16,7 +16,7 @@ X = RNG.multivariate_normal(RNG.normal(0.5, 0.6, 12), COVARIANCE)
 
 
 def textbook(taus):
-    """Mean and covariance of θ by plain matrix algebra, with a vast normal prior standing in for m's flat one."""
+    """Mean and covariance of θ by matrix algebra, with a vast normal prior in place of m's flat one."""
     weights, means, squares = [], [], []
     for tau in taus:
         prior = tau**2 * np.eye(12) + 1e5

@@ -226,7 +226,8 @@ def test_a_bad_cell_is_listed(panel):
 
 def test_optional_summary_columns():
     records = records_of(
-        'Fund,Sharpe 3y,AUM,Vol,Next period Sharpe,Closed\nA,1.2,"$1,200,000",12%,0.4,no\nB,0.3,2.5m,8%,,yes\n'
+        "Fund,Sharpe 3y,AUM,Vol,Next period"
+        ' Sharpe,Closed\nA,1.2,"$1,200,000",12%,0.4,no\nB,0.3,2.5m,8%,,yes\n'
     )
     assert (*records.years, *records.capital, *records.volatility) == pytest.approx(
         (3, 3, 1.2e6, 2.5e6, 0.12, 0.08)
@@ -314,8 +315,8 @@ EXPORTS = {
     "a grid in sections": lambda panel: grid_in_blocks(panel, False),
     "pages": lambda panel: f"{panel[:20].to_csv()}\nPage 2\n{panel[20:].to_csv()}",
     "gross returns below": lambda panel: f"{panel.to_csv()}\nGross\n{(panel + 0.01).to_csv()}",
-    "year and month": lambda panel: panel.assign(Year=panel.index.year, Month=panel.index.month).to_csv(
-        index=False
+    "year and month": (
+        lambda panel: panel.assign(Year=panel.index.year, Month=panel.index.month).to_csv(index=False)
     ),
     "months across": lambda panel: panel.set_axis(panel.index.strftime("%Y%m")).T.rename_axis("Fund"),
     "Excel's day counts": lambda panel: panel.set_axis((panel.index - pd.Timestamp("1899-12-30")).days),

@@ -15,8 +15,9 @@ def said(review):
 
 def test_the_seeded_verdict():
     assert said(seeded_review()).startswith(
-        "Manager 19 has the best record, 2.41. Expect about 1.11 (95% range 0.40 to 2.02). There is a 25% chance that this is truly the "
-        "best manager, and a 6% chance of losing to cash over the next three years. Empirical-Bayes estimate: 1.14. Priors: normal"
+        "Manager 19 has the best record, 2.41. Expect about 1.11 (95% range 0.40 to 2.02). There is a 25%"
+        " chance that this is truly the best manager, and a 6% chance of losing to cash over the next three"
+        " years. Empirical-Bayes estimate: 1.14. Priors: normal"
     )
 
 
