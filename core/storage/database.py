@@ -18,8 +18,8 @@ MIGRATIONS = [
         key TEXT PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, options TEXT NOT NULL,
         sha256 TEXT NOT NULL REFERENCES files);
     CREATE TABLE uploads (
-        browser TEXT NOT NULL, slot TEXT NOT NULL, source TEXT NOT NULL REFERENCES sources, expires REAL NOT NULL,
-        PRIMARY KEY (browser, slot));
+        browser TEXT NOT NULL, slot TEXT NOT NULL, source TEXT NOT NULL REFERENCES sources,
+        expires REAL NOT NULL, PRIMARY KEY (browser, slot));
     CREATE TABLE reviews (token TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE);
     CREATE TABLE versions (
         token TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE, version INTEGER NOT NULL,

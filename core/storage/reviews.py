@@ -50,7 +50,10 @@ class Reviews:
             connection.execute(
                 "INSERT OR IGNORE INTO reviews VALUES (?, ?)", (secrets.token_urlsafe(18), name)
             )
-            query = "SELECT token, count(version) + 1 FROM reviews LEFT JOIN versions USING (token) WHERE name = ?"
+            query = (
+                "SELECT token, count(version) + 1 FROM reviews LEFT JOIN versions USING (token) WHERE"
+                " name = ?"
+            )
             token, version = connection.execute(query, (name,)).fetchone()
             row = (token, version, source.key, json.dumps(assumptions), json.dumps(results), by, now)
             connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
