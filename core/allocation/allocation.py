@@ -156,8 +156,8 @@ class Allocation:
             raise InputError(f"{name} holds all the capital, so there is nowhere to move it.")
         before = self.risk.exposures(self.current)
         shift = self.risk.exposures(capital / capital.sum()) - before
-        changes = self.draws @ shift.astype(np.float32)
-        low, high = np.quantile(changes, [0.025, 0.975])
+        change = review.posterior.weighted_sum(shift)
+        (low,), (high,) = change.interval()
         mean, face = review.posterior.mean, review.records.sharpe
         return Proposal(
             name,
@@ -169,7 +169,7 @@ class Allocation:
             float(shift @ mean),
             float(low),
             float(high),
-            float(np.mean(changes > 0)),
+            1 - float(change.cdf(0)[0]),
             float(before @ face),
             float(shift @ face),
         )

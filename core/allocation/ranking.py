@@ -107,8 +107,9 @@ class Ranking:
     def chance_better(self) -> float:
         if self.review.prior.tau == 0:
             return 0.5
-        draws = self.allocation.draws
-        return float(np.mean(draws[:, self.allocation.manager] > draws[:, self.rival]))
+        gap = np.zeros(self.order.size)
+        gap[[self.allocation.manager, self.rival]] = 1, -1
+        return 1 - float(self.review.posterior.weighted_sum(gap).cdf(0)[0])
 
     @property
     def head_to_head(self) -> str:

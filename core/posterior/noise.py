@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from core.arrays import Floats, Ints
 from core.errors import InputError
@@ -18,17 +19,21 @@ SMALLEST_EIGENVALUE = 1e-8
 
 @dataclass(frozen=True, eq=False)
 class FactorNoise:
-    """Σ = diag(own) + loadings·loadingsᵀ, inverted by Woodbury's identity. No factors is independence."""
+    """Σ = diag(own) + FFᵀ, inverted by Woodbury's identity. No factors is independence.
+
+    With W = diag(1/(own + τ²)) and CᵀC = (I + FᵀWF)⁻¹, P = W − WFCᵀCFᵀW.
+    """
 
     own: Floats  # (k,)
-    loadings: Floats  # (k, factors)
+    loadings: Floats  # F, (k, factors)
     rank: Ints  # each manager's place in an order that does not depend on the rows'
+    unscaled: "FactorNoise | None" = None  # of which this is a multiple, and whose work it shares
 
     @property
     def independent(self) -> bool:
         return self.loadings.shape[1] == 0
 
-    @property
+    @cached_property
     def variance(self) -> Floats:
         return self.own + np.einsum("ij,ij->i", self.loadings, self.loadings)
 
@@ -37,55 +42,82 @@ class FactorNoise:
         return self
 
     def scaled(self, factor: float) -> "FactorNoise":
-        return FactorNoise(self.own * factor, self.loadings * np.sqrt(factor), self.rank)
+        return FactorNoise(
+            self.own * factor, self.loadings * np.sqrt(factor), self.rank, self.unscaled or self
+        )
 
-    def _woodbury(self, precision: Floats) -> tuple[Floats, Floats]:
-        """WF and the Cholesky factor of I + FᵀWF, for the diagonal precision W."""
-        weighted = self.loadings * precision[:, None]
-        return weighted, np.linalg.cholesky(np.eye(weighted.shape[1]) + weighted.T @ self.loadings)
+    @cached_property
+    def _gram(self) -> tuple[Floats, Floats]:
+        """Variances vₙ, over the least one, and matrices Gₙ such that FᵀWF = Σ Gₙ·vₙ/(vₙ + τ²) to about 1e-10.
 
-    def _shared_root(self, precision: Floats) -> Floats:
-        """H, with P = W − HHᵀ."""
-        weighted, root = self._woodbury(precision)
-        return weighted @ np.linalg.inv(root).T
+        own/(own + τ²) is smooth in ln own, so Chebyshev interpolation replaces k terms with a dozen or two.
+        """
+        logs = np.log(self.own / self.own.min())
+        half = logs.max() / 2 + 1e-9
+        size = 8 + int(9 * half)
+        nodes = chebyshev.chebpts1(size)
+        shares = chebyshev.chebvander(logs / half - 1, size - 1) @ np.linalg.inv(
+            chebyshev.chebvander(nodes, size - 1)
+        )
+        whitened = self.loadings / np.sqrt(self.own)[:, None]
+        return np.exp(half * (nodes + 1)), np.array([whitened.T * share @ whitened for share in shares.T])
+
+    def _inverse_roots(self, tau2: Floats) -> Floats:
+        """C for each τ, (taus, factors, factors)."""
+        relative, grams = (self.unscaled or self)._gram
+        variances = relative * self.own.min()
+        inner = np.tensordot(variances / (variances + tau2[:, None]), grams, axes=1)
+        return np.linalg.inv(np.linalg.cholesky(inner + np.eye(inner.shape[-1])))
+
+    def _projected(self, vectors: Floats, precision: Floats, roots: Floats) -> Floats:
+        """CFᵀWv for each of the `vectors`, (vectors, taus, factors)."""
+        return np.einsum("tij,vtj->vti", roots, (vectors[:, None, :] * precision) @ self.loadings)
 
     def forms(self, x: Floats, tau2: Floats) -> tuple[Floats, Floats]:
         """ln det P, (taus,), and the rows 1ᵀP1, 1ᵀPx and xᵀPx, (3, taus)."""
-        precision = 1 / (self.own + tau2[:, None])
-        log_det = np.log(precision).sum(axis=1)
-        forms = np.stack([np.ones_like(x), x, x * x]) @ precision.T
+        precision, powers = 1 / (self.own + tau2[:, None]), np.array([np.ones_like(x), x, x * x])
+        log_det, forms = np.log(precision).sum(axis=1), powers @ precision.T
         if not self.independent:
-            for node, row in enumerate(precision):
-                weighted, root = self._woodbury(row)
-                ones, records = np.linalg.solve(
-                    root, np.stack([weighted.sum(axis=0), x @ weighted], axis=1)
-                ).T
-                forms[:, node] -= ones @ ones, ones @ records, records @ records
-                log_det[node] -= 2 * np.log(root.diagonal()).sum()
+            roots = self._inverse_roots(tau2)
+            ones, records = self._projected(powers[:2], precision, roots)
+            forms -= np.sum([ones * ones, ones * records, records * records], axis=2)
+            log_det += 2 * np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
         return log_det, forms
 
-    def shrinkage(self, x: Floats, tau2: Floats) -> tuple[Floats, Floats, Floats]:
-        """B1, Bx and the diagonal of B, each (taus, k)."""
+    def shrunk(self, vectors: Floats, tau2: Floats) -> Floats:
+        """Bv for each of the `vectors`, (vectors, taus, k)."""
         precision = 1 / (self.own + tau2[:, None])
-        diagonal = self.own * precision
-        of_ones, of_records = diagonal.copy(), diagonal * x
+        result = self.own * vectors[:, None, :]
         if not self.independent:
-            for node, row in enumerate(precision):
-                shared = self._shared_root(row)
-                of_ones[node] += tau2[node] * (shared @ shared.sum(axis=0))
-                of_records[node] += tau2[node] * (shared @ (x @ shared))
-                diagonal[node] += tau2[node] * np.einsum("ij,ij->i", shared, shared)
-        return of_ones, of_records, diagonal
+            roots = self._inverse_roots(tau2)
+            factors = np.einsum("vti,tij->vtj", self._projected(vectors, precision, roots), roots)
+            result = result + tau2[:, None] * factors @ self.loadings.T
+        return result * precision
 
-    def scatter(self, tau2: float, count: int, rng: np.random.Generator) -> Floats:
-        """Draws from N(0, τ²B), (count, k)."""
-        precision = 1 / (self.own + tau2)
-        normals = rng.standard_normal((count, self.own.size), dtype=np.float32).take(self.rank, axis=1)
-        normals *= np.sqrt(tau2 * self.own * precision).astype(np.float32)
+    def pull(self, tau2: Floats) -> Floats:
+        """The diagonal of B, (taus, k)."""
+        precision = 1 / (self.own + tau2[:, None])
+        if self.independent:
+            return self.own * precision
+        shared = np.array(
+            [np.einsum("ij,ij->i", *[self.loadings @ root.T] * 2) for root in self._inverse_roots(tau2)]
+        )
+        return (self.own + tau2[:, None] * precision * shared) * precision
+
+    @cached_property
+    def _single_loadings(self) -> Floats:
+        return self.loadings.T.astype(np.float32)
+
+    def scatter(self, tau2: Floats, nodes: Ints, rng: np.random.Generator) -> Floats:
+        """A draw from N(0, τ²B) for each of `nodes`, which index `tau2`. Shape (nodes, k)."""
+        gain = (tau2[:, None] / (self.own + tau2[:, None])).astype(np.float32)
+        draws = rng.standard_normal((nodes.size, self.own.size), dtype=np.float32).take(self.rank, axis=1)
+        draws *= np.sqrt(gain * self.own.astype(np.float32))[nodes]
         if not self.independent:
-            shared = (tau2 * self._shared_root(precision)).astype(np.float32)
-            normals += rng.standard_normal((count, shared.shape[1]), dtype=np.float32) @ shared.T
-        return normals
+            normals = rng.standard_normal((nodes.size, self.loadings.shape[1]))
+            factors = np.einsum("ni,nij->nj", normals, self._inverse_roots(tau2)[nodes])
+            draws += gain[nodes] * (factors.astype(np.float32) @ self._single_loadings)
+        return draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +132,6 @@ class SpectralNoise:
 
     def scaled(self, factor: float) -> "SpectralNoise":
         return replace(self, eigenvalues=self.eigenvalues * factor, variance=self.variance * factor)
-
-    @cached_property
-    def _single_vectors(self) -> Floats:
-        return self.vectors.astype(np.float32)
 
     @cached_property
     def as_factors(self) -> FactorNoise:
@@ -124,15 +152,19 @@ class SpectralNoise:
         precision = 1 / (self.eigenvalues + tau2[:, None])
         return np.log(precision).sum(axis=1), np.stack([ones**2, ones * records, records**2]) @ precision.T
 
-    def shrinkage(self, x: Floats, tau2: Floats) -> tuple[Floats, Floats, Floats]:
-        ones, records = self.rotated(x)
-        pull = self.eigenvalues / (self.eigenvalues + tau2[:, None])
-        return (pull * ones) @ self.vectors.T, (pull * records) @ self.vectors.T, pull @ (self.vectors**2).T
+    def _pulls(self, tau2: Floats) -> Floats:
+        return self.eigenvalues / (self.eigenvalues + tau2[:, None])
 
-    def scatter(self, tau2: float, count: int, rng: np.random.Generator) -> Floats:
-        normals = rng.standard_normal((count, self.eigenvalues.size), dtype=np.float32)
-        normals *= np.sqrt(tau2 * self.eigenvalues / (self.eigenvalues + tau2)).astype(np.float32)
-        return normals @ self._single_vectors.T
+    def shrunk(self, vectors: Floats, tau2: Floats) -> Floats:
+        return (vectors @ self.vectors)[:, None, :] * self._pulls(tau2) @ self.vectors.T
+
+    def pull(self, tau2: Floats) -> Floats:
+        return self._pulls(tau2) @ (self.vectors**2).T
+
+    def scatter(self, tau2: Floats, nodes: Ints, rng: np.random.Generator) -> Floats:
+        normals = rng.standard_normal((nodes.size, self.eigenvalues.size), dtype=np.float32)
+        normals *= np.sqrt(tau2[:, None] * self._pulls(tau2)).astype(np.float32)[nodes]
+        return normals @ self.vectors.T.astype(np.float32)
 
 
 Noise = FactorNoise | SpectralNoise

@@ -37,7 +37,10 @@ def given_tau(x: Floats, noise: Noise, taus: Floats) -> GivenTau:
 def true_values(x: Floats, noise: Noise, given: GivenTau) -> tuple[Floats, Floats, Floats, Floats]:
     """Each manager's mean, variance, own weight and dependence on m, for each τ. All (taus, k)."""
     origin, tau2 = given.centre.mean(), given.taus**2
-    on_centre, on_records, pull = noise.shrinkage(x - origin, tau2)
+    (on_centre, on_records), pull = (
+        noise.shrunk(np.array([np.ones_like(x), x - origin]), tau2),
+        noise.pull(tau2),
+    )
     means = x - on_records + on_centre * (given.centre - origin)[:, None]
     variances = tau2[:, None] * pull + on_centre**2 * given.centre_variance[:, None]
     return means, variances, 1 - pull, on_centre
@@ -68,19 +71,24 @@ def fit_normal(x: Floats, noise: Noise, prior: Prior) -> Posterior:
 
     def batches() -> Iterator[Floats]:
         rng, pairs = np.random.default_rng(SEED), batch_size(x.size) // 2
+        middles, with_centre = means.astype(np.float32), (centre_sd[:, None] * on_centre).astype(np.float32)
         while True:
-            draws, start = np.empty((2, pairs, x.size), dtype=np.float32), 0
-            for node, count in enumerate(stratified_counts(weights, pairs, rng)):
-                if count:
-                    scatter = noise.scatter(given.taus[node] ** 2, count, rng)
-                    with_centre = (centre_sd[node] * on_centre[node]).astype(np.float32)
-                    scatter += rng.standard_normal((count, 1), dtype=np.float32) * with_centre
-                    # Each draw comes with its mirror image, which halves the random numbers needed.
-                    middle = means[node].astype(np.float32)
-                    np.add(middle, scatter, out=draws[0, start : start + count])
-                    np.subtract(middle, scatter, out=draws[1, start : start + count])
-                    start += count
-            yield draws.reshape(-1, x.size)
+            picked = np.repeat(np.arange(weights.size), stratified_counts(weights, pairs, rng))
+            used, nodes = np.unique(picked, return_inverse=True)
+            scatter = noise.scatter(given.taus[used] ** 2, nodes, rng)
+            scatter += rng.standard_normal((pairs, 1), dtype=np.float32) * with_centre[picked]
+            # Each draw comes with its mirror image, which halves the random numbers needed.
+            draws = middles[np.tile(picked, 2)]
+            draws[:pairs] += scatter
+            draws[pairs:] -= scatter
+            yield draws
+
+    def weighted_sum(shares: Floats) -> Mixture:
+        tau2 = given.taus**2
+        variances = (
+            tau2 * (noise.shrunk(shares[None], tau2)[0] @ shares) + (centre_sd * (on_centre @ shares)) ** 2
+        )
+        return Mixture.of(weights, means @ shares, np.sqrt(np.maximum(variances, 1e-200)))
 
     population = Population.on_nodes(
         Prior(),
@@ -90,7 +98,9 @@ def fit_normal(x: Floats, noise: Noise, prior: Prior) -> Posterior:
     )
     used = weights > 1e-7
     marginals = Mixture.of(weights[used] / weights[used].sum(), means[used].T, np.sqrt(variances[used]).T)
-    return Posterior(prior, marginals, weights @ own_weight, spread, population, batches)
+    return Posterior(
+        prior, marginals, weights @ own_weight, spread, population, batches, exact_sum=weighted_sum
+    )
 
 
 def net_of_shared_noise(x: Floats, noise: Noise, tau: float | None = None) -> tuple[Floats, Floats]:

@@ -51,6 +51,7 @@ class Posterior:
     population: Population
     batches: Callable[[], Iterator[Floats]]  # joint draws, (draws, k) at a time, the same on each call
     diagnostics: Diagnostics | None = None  # present when the posterior was sampled
+    exact_sum: Callable[[Floats], Mixture] | None = None
 
     @property
     def mean(self) -> Floats:
@@ -89,6 +90,14 @@ class Posterior:
                 break
         return np.concatenate(taken)
 
+    def weighted_sum(self, shares: Floats) -> Mixture:
+        """The distribution of Σ sharesᵢ·θᵢ: exact under the normal prior, else from draws."""
+        if self.exact_sum:
+            return self.exact_sum(shares)
+        sums = self.draws(FEWEST_DRAWS) @ shares.astype(np.float32)
+        centred = shares @ self.mean + (sums - sums.mean())
+        return Mixture.of(1 / sums.size, centred, max(float(sums.std()) / 20, 1e-100))
+
     @cached_property
     def p_best(self) -> Floats:
         """Each manager's chance of having the highest true value."""
@@ -106,4 +115,4 @@ class Posterior:
 
 
 def batch_size(managers: int) -> int:
-    return max(20, min(CELLS_PER_BATCH // managers, 20_000))
+    return max(20, min(CELLS_PER_BATCH // managers, 10_000))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,9 @@ from core.records.calendar import Days
 NO_DATE = np.datetime64("NaT", "D")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
-LOOKS_DATED = re.compile(
-    r"\d[-/. ]\d{1,2}[-/."
-    r" ]+\d|\d{4}[-/M]\d|\d[-/]\d{4}|[^\W\d]{3}\W*\d\d|\d{4}\W*[^\W\d]|Q[1-4]|\d\W[^\W\d]{3}"
-)
+LOOKS_DATED = re.compile(r"\d\D+\d|[^\W\d]{3}\W*\d\d|\d\W*[^\W\d]{3}")
+WORD = re.compile(r"[^\W\d]+")
+OTHER_WORDS = re.compile(r"[tzqm]|st|nd|rd|th|[ap]m|utc|gmt|(mon|tue|wed|thu|fri|sat|sun)\w*", re.IGNORECASE)
 # Applied once every separator is a space and every month's name is M and its number.
 UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y", "M%m %d %y")
 MONTHS = ("M%m %Y", "%Y M%m", "M%m %y", "%y M%m")
@@ -63,7 +63,14 @@ def _readings(texts: Sequence[str]) -> dict[str, Days]:
 
 def are_dates(texts: Sequence[str]) -> np.ndarray:
     """Whether each text is a date in some order."""
-    answer = np.array([len(text) < 40 and bool(LOOKS_DATED.search(text)) for text in texts], dtype=bool)
+    is_date_word = cache(lambda word: bool(month_number(word) or OTHER_WORDS.fullmatch(word)))
+    answer = np.array(
+        [
+            len(text) < 40 and all(map(is_date_word, WORD.findall(text))) and bool(LOOKS_DATED.search(text))
+            for text in texts
+        ],
+        dtype=bool,
+    )
     if answer.any():
         readings = _readings([text for text, likely in zip(texts, answer, strict=True) if likely])
         answer[answer] = ~np.isnat(np.array(list(readings.values()))).all(axis=0)

@@ -14,7 +14,8 @@ from bs4 import UnicodeDammit
 
 from core.arrays import Ints
 from core.errors import InputError
-from core.reading.limits import check_cells
+from core.reading.limits import check_cells, check_managers
+from core.records.records import MOST_MANAGERS
 
 DELIMITERS = "\t;|,"  # the comma comes last, as it may be a decimal mark
 
@@ -34,12 +35,15 @@ def cells_of(rows: Iterable[Sequence[Any]], delimiter: str = "") -> Cells:
     counts = []
     for row in rows:
         flat += row
-        counts.append(len(row))
+        counts.append(length := len(row))
+        if length > MOST_MANAGERS:
+            check_managers(length, exact=False)
     lengths = np.array(counts, dtype=int)
     width = int(lengths.max(initial=0))
     check_cells(lengths.size * width)
     found, values = pd.factorize(np.array(flat, dtype=object), use_na_sentinel=False)
-    codes = np.zeros((lengths.size, width), dtype=np.int32)
+    # NumPy is quick along the axis that is contiguous, so that is made the long one.
+    codes = np.zeros((lengths.size, width), dtype=np.int32, order="F" if lengths.size > width else "C")
     codes[np.arange(width) < lengths[:, None]] = found[1:]
     return Cells(codes, values, lengths, delimiter)
 

@@ -9,6 +9,9 @@ MOST_UNPACKED_BYTES = 200_000_000
 TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // 10**6} MB. Remove some dates or managers."
 
 
+SPARE = 100  # rows or columns that may turn out not to be managers
+
+
 def check_bytes(count: int) -> None:
     if count > MOST_BYTES:
         raise InputError(TOO_LARGE)
@@ -21,6 +24,8 @@ def check_cells(count: int) -> None:
         )
 
 
-def check_managers(count: int) -> None:
-    if count > MOST_MANAGERS:
-        raise InputError(f"The file has {count:,} managers; the limit is {MOST_MANAGERS:,}.")
+def check_managers(count: int, exact: bool = True) -> None:
+    if count > MOST_MANAGERS + (0 if exact else SPARE):
+        raise InputError(
+            f"The file has {'' if exact else 'about '}{count:,} managers; the limit is {MOST_MANAGERS:,}."
+        )

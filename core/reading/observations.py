@@ -112,7 +112,7 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
             if name_column is None
             else table.distinct(name_column)
         )
-        check_managers(len(names) - 10)
+        check_managers(len(names), exact=False)
         if len({name.casefold() for name in names}) < len(names):
             readback.notes.append(
                 "Some names differ only in letter case. They were read as different managers."

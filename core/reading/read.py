@@ -1,11 +1,12 @@
 """The reader's steps, in order."""
 
+import re
 from dataclasses import replace
 
 from core.errors import InputError
 from core.reading.decode import decode_text
 from core.reading.find import find_table
-from core.reading.limits import check_bytes
+from core.reading.limits import check_bytes, check_managers
 from core.reading.observations import observe
 from core.reading.options import SERIES_ONLY, SUMMARY_ONLY, ReadOptions
 from core.reading.panel import lay_out
@@ -13,11 +14,12 @@ from core.reading.readback import ReadBack
 from core.reading.roles import assign_roles
 from core.reading.series import read_series
 from core.reading.summary import read_summary
-from core.reading.values import classify
+from core.reading.values import Kind, classify
 from core.reading.workbook import decode_workbook, is_workbook
-from core.records.records import Records
+from core.records.records import MOST_MANAGERS, Records
 
 CELLS_NAMED = 3
+HEAD_BYTES = 10_000
 
 
 def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Records:
@@ -28,6 +30,7 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
         raise InputError("The file is empty.")
     if content.startswith(b"%PDF"):
         raise InputError("This is a PDF. Export the table as CSV or Excel.")
+    _refuse_vast_summary(content, options)
     cells = (
         decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
     )
@@ -45,6 +48,24 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
     if unknown := {*options.include, *options.exclude, *options.roles} - known:
         raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
     return replace(records, notes=(*_notes(readback), *readback.notes))
+
+
+def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:
+    """Judged from the first lines, since parsing a million names only to refuse them would be slow."""
+    if is_workbook(content) or (lines := content.count(b"\n")) <= 3 * MOST_MANAGERS:
+        return
+    head = content[: content.rfind(b"\n", 0, HEAD_BYTES) + 1]
+    try:
+        cells = decode_text(head)
+        table = find_table(cells, classify(cells), options.header_row, ReadBack())
+        is_summary = (
+            assign_roles(table, options, ReadBack()).layout == "summary" and not table.share(Kind.DATE).any()
+        )
+    except InputError:
+        return
+    # Only if the middle lines are rows too, and not the empty ones that a spreadsheet leaves.
+    if is_summary and re.search(rb"\d", content[len(content) // 2 :][:HEAD_BYTES]):
+        check_managers(lines * len(table.rows) // head.count(b"\n"), exact=False)
 
 
 def _refuse_idle(options: ReadOptions, what: str, *names: str) -> None:

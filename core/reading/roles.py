@@ -6,7 +6,6 @@ import numpy as np
 
 from core.errors import InputError
 from core.reading.blocks import is_grid_header
-from core.reading.limits import check_managers
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.summary_roles import RECORD_ROLES, candidates_by_role, summary_roles
@@ -139,7 +138,6 @@ def _wide_roles(survey: Survey) -> None:
     has_numbers = (survey.table.kinds >= Kind.WHOLE).any(axis=0) | ~(survey.text | survey.dated)
     for column in survey.free(has_numbers):
         survey.roles[column] = "manager"
-    check_managers(survey.roles.count("manager") - 10)  # a few may prove to be benchmarks
 
 
 def assign_roles(table: Table, options: ReadOptions, readback: ReadBack) -> Roles:

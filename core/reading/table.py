@@ -22,9 +22,14 @@ class Table:
     def kinds(self) -> Ints:
         return self.values.kind[self.codes]
 
+    @cached_property
+    def _counts(self) -> Ints:
+        by_column = np.ascontiguousarray(self.kinds.T)
+        return np.array([np.count_nonzero(by_column == kind.value, axis=1) for kind in Kind])
+
     def share(self, *kinds: Kind) -> np.ndarray:
         """Of each column's filled cells, the share that is of these kinds."""
-        return np.isin(self.kinds, kinds).sum(axis=0) / np.maximum((self.kinds > Kind.MISSING).sum(axis=0), 1)
+        return self._counts[list(kinds)].sum(axis=0) / np.maximum(self._counts[Kind.TEXT :].sum(axis=0), 1)
 
     def texts(self, column: int) -> list[str]:
         return self.values.text[self.codes[:, column]].tolist()

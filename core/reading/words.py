@@ -102,11 +102,15 @@ A_PRODUCT = re.compile(
 )
 
 
+CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+WORD = re.compile(r"[a-z0-9]+")
+
+
 def plain(text: str) -> str:
     """Lower-case words without accents or punctuation: `SharpeRatio_(3Y)` is `sharpe ratio 3y`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text[:200])
+    spaced = CAMEL_CASE.sub(" ", text[:200])
     letters = unicodedata.normalize("NFKD", spaced).encode("ascii", "ignore").decode().lower()
-    return " ".join(re.findall(r"[a-z0-9]+", letters))
+    return " ".join(WORD.findall(letters))
 
 
 def month_number(text: str) -> int | None:

@@ -58,7 +58,7 @@ def plug_in(x: Floats, noise: Noise, method: Method = "reml") -> EmpiricalBayes:
     grid = _tau_grid(x, noise.variance, 20)
     best = int(objective(grid).argmax())
     tau, step = grid[best], np.diff(grid)[min(best, grid.size - 2)] / 2
-    for _ in range(7):
+    for _ in range(5):
         trials = tau + step * np.arange(-2, 3)
         values = objective(np.abs(trials))
         top = int(np.clip(values.argmax(), 1, 3))

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 import core
+from core.posterior.fit import posterior_of
 from core.posterior.noise import noise_of
 from core.posterior.prior import Prior
 from core.posterior.sampled import fit_sampled
@@ -40,6 +41,18 @@ def test_normal_prior_against_matrix_algebra(corr):
     assert post.sd == pytest.approx(np.sqrt(covariance.diagonal()), abs=1e-4)
     assert post.tau.mean == pytest.approx(tau, abs=1e-4)
     assert np.cov(post.draws(100_000).T) == pytest.approx(covariance, abs=0.006)
+    shares = np.linspace(-1, 2, 12)
+    total = post.weighted_sum(shares)
+    assert (total.mean[0], total.sd[0] ** 2) == pytest.approx(
+        (shares @ mean, shares @ covariance @ shares), abs=1e-3
+    )
+
+
+def test_factors_equal_the_matrix_when_errors_differ_100_fold():
+    se = np.geomspace(0.02, 2, 12)
+    scaled = noise_of(X, 2 * se, FACTORS).scaled(0.25)
+    first, second = posterior_of(X, scaled, Prior()), core.fit(X, se, corr=np.asarray(FACTORS))
+    assert np.array(first.interval()) == pytest.approx(np.array(second.interval()), abs=1e-5)
 
 
 @pytest.mark.parametrize("prior", ["normal", "student-t", "laplace"])

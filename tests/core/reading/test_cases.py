@@ -262,6 +262,8 @@ REFUSALS = {
     "10,000,000 cells": lambda: b"1,2,3,4,5\n" * 2_000_001,
     "limit of 10,000,000": far_flung_workbook,
     "limit is 50,000": lambda: summary_csv([0.5] * 50_001),
+    "about 19.,... managers": lambda: summary_csv([0.5] * 200_000),
+    "about 50,201 managers": lambda: "date" + ",A" * 50_200,
     "No table of numbers": lambda: "name,sharpe,years\n",
     "Row 3 has 4 cells": lambda: "name,sharpe,years\nA,0.5,3\nSmith, Jones,0.7,4\n",
     "Row 2 opens a quote": lambda: 'name,sharpe,years\n"A,0.5,3\nB,0.7,4\nC,0.1,4\n',
