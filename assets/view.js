@@ -2,12 +2,14 @@
 // components/shell/view.py describes the stores.
 (() => {
   const SETTLE_MS = 150;
+  const PATIENCE_MS = 400;
   const clientside = (window.dash_clientside = window.dash_clientside || {});
   let view = {};
   let build;
   let lastValues;
   let settleTimer;
   let addressTimer;
+  let waitingTimer;
   let settled;
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -31,11 +33,21 @@
     }
   }
 
+  // Only a slow answer fades the figures: restyling the page for every quick one would make it slow.
+  function showWaiting(isWaiting, justAnswered = true) {
+    if (justAnswered) {
+      clearTimeout(waitingTimer);
+      waitingTimer = null;
+    }
+    if (!isWaiting) document.body.classList.remove("drawing");
+    else waitingTimer ??= setTimeout(() => document.body.classList.add("drawing"), PATIENCE_MS);
+  }
+
   function start(initial) {
     clearTimeout(settleTimer);
     view = { ...initial };
     settled = { ...initial };
-    document.body.classList.remove("drawing");
+    showWaiting(false);
   }
 
   function settleSoon(page) {
@@ -72,7 +84,7 @@
         if (document.querySelector("#notice .halts")) clientside.set_props("notice", { children: null });
       }
       const isCurrent = same(view, asked);
-      document.body.classList.toggle("drawing", busy || !isCurrent);
+      showWaiting(busy || !isCurrent, !busy);
       if (!busy && isCurrent) settleSoon(wiring.page);
       else if (!busy) clientside.set_props(`${wiring.page}-view`, { data: { ...view } });
       return clientside.no_update;

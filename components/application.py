@@ -1,10 +1,10 @@
 """Puts the dashboard together."""
 
 import contextlib
+import importlib
 import logging
 import threading
 import time
-from pathlib import Path
 
 from dash import Dash
 from flask import Flask
@@ -13,18 +13,21 @@ from components import downloads
 from components.access import guard
 from components.access.passwords import Passwords
 from components.access.sign_in import require_sign_in
-from components.settings import Settings
+from components.settings import ASSETS, Settings
 from components.shell import frame, notices, upload
 from components.workspace import Workspace
 from core.reading.limits import MOST_BYTES
 from core.storage.database import Database, StorageError
 
-ASSETS = Path(__file__).parent.parent / "assets"
 TIDY_SECONDS = 300
+# The command line puts these off. A server loads them now, so that no visitor waits for them.
+SLOW_IMPORTS = ("core.reading.read", "scipy.interpolate", "plotly.io.json")
 
 
 def build(settings: Settings, local: bool) -> Dash:
     _log_to_stderr()
+    for module in SLOW_IMPORTS:
+        importlib.import_module(module)
     server = Flask("shortlist", static_folder=None)
     server.config["MAX_CONTENT_LENGTH"] = MOST_BYTES * 4 // 3 + 1_000_000  # an upload travels as base64
     server.config.update(COMPRESS_ALGORITHM=["zstd", "gzip"], COMPRESS_LEVEL=1, COMPRESS_ZSTD_LEVEL=1)

@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from core.errors import InputError
 
+ASSETS = Path(__file__).parent.parent / "assets"
 ROLES = ("analyst", "member")
 SHORTEST_PASSWORD = 8
 

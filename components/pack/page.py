@@ -4,12 +4,13 @@ from pathlib import Path
 
 from jinja2 import Environment
 from plotly.io.json import to_json_plotly
-from plotly.offline import get_plotlyjs
 
 from components.figures.style import CONFIG
 from components.pack.contents import Pack
+from components.settings import ASSETS
 
 MOST_PRINTED_ROWS = 300
+PLOTLY = ASSETS / "vendor" / "plotly-basic.min.js"
 
 
 def as_html(pack: Pack) -> str:
@@ -24,4 +25,6 @@ def as_html(pack: Pack) -> str:
             "config": CONFIG | {"staticPlot": True, "responsive": False},
         }
     )
-    return template.render(pack=pack, drawings=drawings, plotly=get_plotlyjs(), most_rows=MOST_PRINTED_ROWS)
+    return template.render(
+        pack=pack, drawings=drawings, plotly=PLOTLY.read_text(encoding="utf-8"), most_rows=MOST_PRINTED_ROWS
+    )

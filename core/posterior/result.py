@@ -15,7 +15,10 @@ from core.toolkit.diagnostics import Diagnostics
 
 SEED = 203
 CELLS_PER_BATCH = 500_000
-P_BEST_ERROR = 0.01  # the largest standard error that simulation may leave in a chance of being best
+# The largest standard error that simulation may leave in a chance of being best. It is doubled beyond
+# MANY managers, where draws are dear.
+P_BEST_ERROR = 0.01
+MANY = 1000
 FEWEST_DRAWS = 500
 
 
@@ -104,12 +107,12 @@ class Posterior:
         k = self.mean.size
         if self.prior.tau == 0:
             return np.full(k, 1 / k)
-        wins = np.zeros(k)
+        wins, error = np.zeros(k), P_BEST_ERROR * (2 if k > MANY else 1)
         for batch in self.batches():
             wins += np.bincount(batch.argmax(axis=1), minlength=k)
             count = wins.sum()
             leader = min(wins.max() / count, 0.5)
-            if count >= max(FEWEST_DRAWS, leader * (1 - leader) / P_BEST_ERROR**2):
+            if count >= max(FEWEST_DRAWS, leader * (1 - leader) / error**2):
                 break
         return wins / wins.sum()
 
