@@ -3,8 +3,9 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
+
+from core.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.allocation.risk import Risk, risk_of
 from core.allocation.weights import best_weights
 from core.arrays import Bools, Floats
+from core.caching import cached_property
 from core.errors import InputError
 from core.review.phrases import a_chance, counted, decimal, percent
 from core.review.review import Review
@@ -51,11 +51,10 @@ class Proposal:
 
     def _sized(self, change: float, base: float) -> str:
         # A share of a Sharpe ratio near or below zero means nothing.
-        return (
-            percent(change / base, signed=True)
-            if min(self.sharpe, self.face_sharpe) > 0.1
-            else decimal(change, 3, signed=True)
-        )
+        if min(self.sharpe, self.face_sharpe) <= 0.1:
+            return decimal(change, 3, signed=True)
+        widest = max(abs(self.low), abs(self.high), 1e-8) / self.sharpe
+        return percent(change / base, min(max(1, -1 - math.floor(math.log10(widest))), 5), signed=True)
 
     @property
     def line(self) -> str:

@@ -1,12 +1,12 @@
 """Who belongs at the top and the bottom, and how sure that is."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.allocation.allocation import Allocation
 from core.arrays import Bools, Floats, Ints, chunks
+from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.mixture import Mixture
 from core.review.phrases import a_chance, counted, decimal
@@ -87,8 +87,10 @@ class Ranking:
         ):
             claim = f"truly {side} {review.number(review.hurdle)}"
             rate = f"{review.assumptions.false_picks:g}%"
-            names = ", ".join(review.records.names[member] for member in members[:8])
-            more = f" and {members.size - 8:,} more" if members.size > 8 else ""
+            named = [review.records.names[member] for member in members[:8]]
+            named = named[: 3 if sum(map(len, named)) > 200 else None]
+            names = ", ".join(named)
+            more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
             sentences.append(
                 f"{title}: {counted(members.size, 'manager')} {claim}, with at most {rate} expected to be"
                 f" false picks ({names}{more})."

@@ -6,10 +6,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.records.records import Records
-from core.records.shared_luck import FACTORS, leading_factors, shrinkage_sample, shrinkage_target
+from core.records.shared_luck import leading_factors, shrinkage_sample, shrinkage_target
 
 RECENT_YEARS = 5
-MOST_FACTORS = 60
+# The most managers, and the factors kept for them. The solver's time grows with the square of the factors.
+FACTORS_BY_SIZE = ((1000, 60), (10_000, 24), (np.inf, 8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,9 @@ def _return_loadings(returns: Floats, sharpe: Floats, periods_per_year: float) -
     platform = known.sum(axis=1) / present.sum(axis=1)
     filled = np.where(present, known, platform[:, None]).T / np.sqrt(len(known))
     filled /= np.maximum(np.linalg.norm(filled, axis=1, keepdims=True), 1)
-    if filled.shape[1] > (MOST_FACTORS if len(filled) <= 1000 else FACTORS):
-        filled = leading_factors(filled)
+    factors = next(count for most, count in FACTORS_BY_SIZE if len(filled) <= most)
+    if filled.shape[1] > factors:
+        filled = leading_factors(filled, factors)
     return np.column_stack(
         [np.full(len(filled), np.sqrt(shrinkage * average)), np.sqrt(1 - shrinkage) * filled]
     )

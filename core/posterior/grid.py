@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
+from core.caching import cached_property
 from core.errors import InputError
 
 NEGLIGIBLE = 11.0  # log mass below the peak at which a grid may end

@@ -1,13 +1,13 @@
 """Mixtures of normals: the form that every posterior and predictive distribution takes here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from core.arrays import Floats, Ints, chunks
+from core.caching import cached_property
 
 ROOT_TWO_PI = np.sqrt(2 * np.pi)
 # Newton's error is about the square of its last step, here in standard deviations.

@@ -5,12 +5,12 @@ With P = (Σ + τ²I)⁻¹ and the shrinkage matrix B = ΣP, a normal population
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
 from core.arrays import Floats, Ints
+from core.caching import cached_property
 from core.errors import InputError
 from core.records.correlation import Correlation, FactorCorrelation
 
@@ -48,7 +48,7 @@ class FactorNoise:
 
     @cached_property
     def _gram(self) -> tuple[Floats, Floats]:
-        """Variances vₙ, over the least one, and matrices Gₙ such that FᵀWF = Σ Gₙ·vₙ/(vₙ + τ²) to about 1e-10.
+        """Variances vₙ, over the least one, and matrices Gₙ such that FᵀWF = Σ Gₙ·vₙ/(vₙ + τ²).
 
         own/(own + τ²) is smooth in ln own, so Chebyshev interpolation replaces k terms with a dozen or two.
         """

@@ -28,7 +28,7 @@ class GivenTau:
 
 
 def given_tau(x: Floats, noise: Noise, taus: Floats) -> GivenTau:
-    origin = x[noise.rank.argsort()[x.size // 2]]  # the median, so that the forms do not cancel
+    origin = x[(noise.rank == x.size // 2).argmax()]  # the median, so that the forms do not cancel
     log_det, (ones, cross, squares) = noise.forms(x - origin, taus**2)
     log_likelihood = 0.5 * (log_det - np.log(ones) - squares + cross**2 / ones)
     return GivenTau(taus, log_likelihood, origin + cross / ones, 1 / ones)

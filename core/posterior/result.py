@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
+from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.mixture import Mixture
 from core.posterior.prior import Prior
@@ -14,7 +14,7 @@ from core.posterior.spread import Spread
 from core.toolkit.diagnostics import Diagnostics
 
 SEED = 203
-CELLS_PER_BATCH = 500_000
+CELLS_PER_BATCH = 300_000
 # The largest standard error that simulation may leave in a chance of being best. It is doubled beyond
 # MANY managers, where draws are dear.
 P_BEST_ERROR = 0.01
@@ -118,4 +118,5 @@ class Posterior:
 
 
 def batch_size(managers: int) -> int:
-    return max(20, min(CELLS_PER_BATCH // managers, 10_000))
+    """A small platform can afford more draws than the error above asks for."""
+    return 10_000 if managers <= 50 else max(20, CELLS_PER_BATCH // managers)

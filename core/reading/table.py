@@ -2,11 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Ints
+from core.caching import cached_property
 from core.reading.values import Kind, Values
 
 

@@ -44,9 +44,9 @@ def shrinkage_target(deviations: Floats, presence: Floats) -> tuple[float, float
     return average, float(np.clip(unbiased * noise[pairs].sum() / distance, LEAST_SHRINKAGE, 1))
 
 
-def leading_factors(root: Floats) -> Floats:
-    """The `FACTORS` columns that hold most of root @ root.T, by subspace iteration."""
-    basis = np.random.default_rng(0).standard_normal((root.shape[1], min(FACTORS, root.shape[1])))
+def leading_factors(root: Floats, count: int = FACTORS) -> Floats:
+    """The `count` columns that hold most of root @ root.T, by subspace iteration."""
+    basis = np.random.default_rng(0).standard_normal((root.shape[1], min(count, root.shape[1])))
     for _ in range(4):
         basis = np.linalg.qr(root.T @ (root @ basis))[0]
     return root @ basis

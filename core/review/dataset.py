@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from core.caching import cached_property
 from core.posterior.noise import Noise, noise_of
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
+from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.fit import posterior_of, stand_in_tau
 from core.posterior.mixture import Mixture

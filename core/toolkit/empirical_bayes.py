@@ -55,14 +55,14 @@ def plug_in(x: Floats, noise: Noise, method: Method = "reml") -> EmpiricalBayes:
         return given.log_likelihood - (0.5 * np.log(given.centre_variance) if method == "ml" else 0)
 
     # A coarse search first, as unequal errors can give the likelihood two peaks.
-    grid = _tau_grid(x, noise.variance, 20)
+    grid = _tau_grid(x, noise.variance, 16)
     best = int(objective(grid).argmax())
     tau, step = grid[best], np.diff(grid)[min(best, grid.size - 2)] / 2
-    for _ in range(5):
-        trials = tau + step * np.arange(-2, 3)
+    for reach, narrowing in ((2, 4), (2, 8), (1, 16), (1, 16)):
+        trials = tau + step * np.arange(-reach, reach + 1)
         values = objective(np.abs(trials))
-        top = int(np.clip(values.argmax(), 1, 3))
-        tau, step = abs(trials[top] + step * float(_vertex(*values[top - 1 : top + 2]))), step / 4
+        top = int(np.clip(values.argmax(), 1, 2 * reach - 1))
+        tau, step = abs(trials[top] + step * float(_vertex(*values[top - 1 : top + 2]))), step / narrowing
     at_zero, at_tau = objective(np.array([0.0, tau]))
     given = given_tau(x, noise, np.array([tau if at_tau > at_zero + 1e-12 else 0.0]))
     means, _, own_weight, _ = true_values(x, noise, given)

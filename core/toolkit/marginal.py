@@ -4,12 +4,12 @@ It shares no likelihood code with the quadrature, which is what makes sampling a
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, checked_records, chunks
+from core.caching import cached_property
 from core.posterior.noise import SpectralNoise, noise_of
 from core.posterior.prior import FEWEST_TO_LEARN, Prior
 from core.records.correlation import Correlation
