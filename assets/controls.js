@@ -69,16 +69,21 @@
   });
 
   // A slider's thumb has no name or spoken value of its own.
-  function labelSliders() {
+  function labelControls() {
     for (const slider of document.querySelectorAll(".slider")) {
       const [label, readout] = slider.firstChild.children;
       const thumb = slider.querySelector("[role=slider]");
       thumb?.setAttribute("aria-labelledby", label.id);
       thumb?.setAttribute("aria-valuetext", readout.textContent);
     }
+    // Dash reaches a dropdown through an input that screen readers are told to ignore. The style sheet hides it.
+    for (const dropdown of document.querySelectorAll(".field button.dash-dropdown[tabindex='-1']")) {
+      dropdown.tabIndex = 0;
+      dropdown.setAttribute("aria-description", dropdown.closest(".field").firstChild.textContent);
+    }
     document.querySelector("#upload input")?.setAttribute("aria-label", "Upload records");
   }
-  setInterval(labelSliders, 250);
+  setInterval(labelControls, 250);
 
   // Dash drops a failed request silently, which would leave old figures beside a moved slider.
   const send = window.fetch;

@@ -24,7 +24,7 @@ ROW_HEIGHT = 20
 SYMBOLS = {"Shortlist": "triangle-up", "Watch list": "triangle-down", "": "circle"}
 
 
-def forest(ranking: Ranking, most: int = 300) -> Chart:
+def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:
     """A row a manager, best first. Of more than `most`, the two ends."""
     review, order = ranking.review, ranking.order
     hidden = max(order.size - most, 0)
@@ -85,7 +85,9 @@ def forest(ranking: Ranking, most: int = 300) -> Chart:
         ),
         axis(
             span=extent,
-            ticktext=[safe(name, 46) + marks[listed] for name, listed in zip(names, lists, strict=True)],
+            ticktext=[
+                safe(name, name_length) + marks[listed] for name, listed in zip(names, lists, strict=True)
+            ],
             **ticks,
         ),
         labels,

@@ -189,7 +189,7 @@ def tau_posterior(review: Review) -> Chart:
             )
         )
         title = tau_plausibility(review) or title
-    return Chart(title, figure(data, x_axis, height_axis(1.3), labels))
+    return Chart(title, figure(data, x_axis, height_axis(1.36), labels))
 
 
 def predictive(review: Review) -> Chart:

@@ -21,7 +21,7 @@ from core.review.review import Review
 from core.review.verdict import Verdict, priors_in_use, verdict
 from core.version import VERSION
 
-FOREST_ROWS = 36
+FOREST_ROWS, FOREST_NAME_LENGTH = 30, 70
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Pack:
     data_name: str
     verdict: Verdict
     decision: Part
+    robustness: list[str]  # the sensitivity table's conclusion, which belongs beside the decision
     charts: list[Chart]
     parts: list[Part]
 
@@ -68,7 +69,7 @@ def _lists(title: str, review: Review) -> Part:
         ranking.list_sentences(),
         table,
         [ranking.head_to_head, time_to_know(review)],
-        forest(ranking, FOREST_ROWS),
+        forest(ranking, FOREST_ROWS, FOREST_NAME_LENGTH),
     )
 
 
@@ -140,6 +141,12 @@ PARTS = {
 def pack_of(review: Review) -> Pack:
     charts = [figures.shrinkage(review), figures.predictive(review), figures.tau_posterior(review)]
     parts = [_or_reason(title, build, review) for title, build in PARTS.items()]
+    robustness = parts[list(PARTS).index("Sensitivity")].findings
     return Pack(
-        review.dataset.label, verdict(review), _or_reason("Decision", _decision, review), charts, parts
+        review.dataset.label,
+        verdict(review),
+        _or_reason("Decision", _decision, review),
+        robustness,
+        charts,
+        parts,
     )

@@ -23,6 +23,8 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
     defs = []
     for column in table.columns:
         look: dict[str, Any] = {"flex": 2.4, "minWidth": 130, "tooltipField": column.key}
+        if column.key == "name":
+            look["minWidth"] = min(max(7 * max(map(len, column.values), default=0), 130), 420)
         if column.kind != "text":
             formatter = {"function": f"shown(params.value, '{column.kind}', {column.places})"}
             look = {

@@ -46,7 +46,7 @@ def _remarks(review: Review) -> list[str]:
     remarks: list[list[str]] = [[] for _ in records.names]
     if records.autocorrelation is not None:
         for manager in np.flatnonzero(records.looks_smoothed):
-            remarks[manager].append(f"smoothed (autocorrelation {records.autocorrelation[manager]:.2f})")
+            remarks[manager].append(f"smoothed (autocorr. {records.autocorrelation[manager]:.2f})")
     for manager in np.flatnonzero(records.closed if records.closed is not None else []):
         remarks[manager].append("closed")
     return ["; ".join(each).capitalize() for each in remarks]
