@@ -10,6 +10,7 @@ from core.reading.readback import ReadBack
 from core.reading.roles import Roles
 from core.reading.summary_roles import RECORD_ROLES
 from core.reading.table import Table, unique_names
+from core.reading.values import Kind
 from core.reading.words import means, not_managers, plain, years_in
 from core.records.records import SHARPE_RATIO, Exclusion, Records
 from core.records.screen import implausible, too_short
@@ -51,6 +52,15 @@ class _Columns:
                 years = years_in(self.table.values.text[self.table.codes[row, column]])
                 values[row] = (years or np.nan) * (12 if role == "months" else 1)
         return np.where(percent, values / 100, values)
+
+    def refuse_mixed_percents(self) -> None:
+        """An alpha of 2.4% with an error of 1.1 could be read in two ways, a hundredfold apart."""
+        codes = self.table.codes[:, self.roles.columns("estimate", "se")]
+        signed = self.table.values.numbers.percent[codes[self.table.values.kind[codes] >= Kind.WHOLE]]
+        if signed.any() and not signed.all():
+            raise InputError(
+                "Some estimates or errors have a % sign and others do not. Write them all alike."
+            )
 
     def reject(self, rows: Bools, role: str, need: str) -> None:
         column = self.roles.of.index(role)
@@ -127,6 +137,7 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
 
     columns.reject(~(np.abs(x) < 1e100), role, "it must be a number")
     columns.reject(_stand_in_zeros(x, options), role, "zeros here stand for missing values")
+    columns.refuse_mixed_percents()
     se, years, timed = _errors(columns, header, is_sharpe, options)
     if role == "monthly-sharpe":
         x = x * np.sqrt(12)
@@ -175,7 +186,7 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
         years[kept],
         corr=options.correlation or None,
         average_correlation=options.correlation or 0.0,
-        metric=SHARPE_RATIO if is_sharpe else "value" if plain(header) == "sharpe ratio" else header,
+        metric=SHARPE_RATIO if is_sharpe else header,
         capital=None if capital is None else np.where(capital >= 0, capital, np.nan)[kept],
         volatility=None if volatility is None else volatility[kept],
         next_period=None if later is None or np.isnan(later[kept]).all() else later[kept],

@@ -264,6 +264,7 @@ REFUSALS = {
     "limit is 50,000": lambda: summary_csv([0.5] * 50_001),
     "about 19.,... managers": lambda: summary_csv([0.5] * 200_000),
     "about 50,201 managers": lambda: "date" + ",A" * 50_200,
+    "have a % sign and others do not": lambda: "fund,alpha,se\nA,2.4%,1.1\nB,0.3%,1.2\n",
     "No table of numbers": lambda: "name,sharpe,years\n",
     "Row 3 has 4 cells": lambda: "name,sharpe,years\nA,0.5,3\nSmith, Jones,0.7,4\n",
     "Row 2 opens a quote": lambda: 'name,sharpe,years\n"A,0.5,3\nB,0.7,4\nC,0.1,4\n',
