@@ -195,6 +195,8 @@ def tau_posterior(review: Review) -> Chart:
 def predictive(review: Review) -> Chart:
     records, focus, number = review.records, review.focus, review.number
     truth, later = review.posterior.marginals[[focus]], review.next_period
+    if review.posterior.diagnostics:  # a curve made of draws is jagged
+        truth = truth.with_noise((truth.sd / 8) ** 2)
     record, reach = records.estimate[focus], 3 * max(np.sqrt(review.later_variance), records.se[focus])
     middle = float(np.median(records.estimate))
     across = low, high = padded(
