@@ -17,23 +17,13 @@ def interval_row(world: str) -> list[str]:
 def decision_row(world: str) -> list[str]:
     found = outcomes(world, 1000, SEED)
     mean = {name: values.mean() for name, values in found.items()}
-    paired = ~np.isnan(found["face value"])
-    gains = [
-        f"{found['suggested'][paired].mean() / found[other][paired].mean() - 1:+.1%}"
-        for other in ("equal", "face value")
-    ]
-    chances = [
-        f"{mean[said]:.0%} / {mean[happened]:.0%}"
-        for said, happened in (("said helps", "helped"), ("said best", "was best"))
-    ]
-    sure = found["said helps"] >= 0.9
-    return [
-        world,
-        *chances,
-        f"{found['helped'][sure].mean():.0%}",
-        f"{mean['false picks'] / mean['picks']:.1%}",
-        *gains,
-    ]
+    gains = [f"{mean['suggested'] / mean[other] - 1:+.1%}" for other in ("equal", "face value")]
+    pairs = ("said helps", "helped"), ("said best", "was best")
+    chances = [f"{mean[said]:.0%} / {mean[happened]:.0%}" for said, happened in pairs]
+    supported = found["helped"][found["said helps"] >= 0.9].mean()
+    per_platform = np.mean(found["false picks"] / np.maximum(found["picks"], 1))
+    false_picks = f"{per_platform:.1%} / {mean['false picks'] / mean['picks']:.1%}"
+    return [world, *chances, f"{supported:.0%}", false_picks, *gains]
 
 
 def run() -> None:
@@ -43,7 +33,7 @@ def run() -> None:
         "Held, top record",
         "Uncorrected, all",
         "Uncorrected, top",
-        "Squared error, against uncorrected",
+        "Error ratio",
     ]
     print_table(headers, map(interval_row, WORLDS))
     headers = [
@@ -51,7 +41,7 @@ def run() -> None:
         "Helps: said / true",
         "Best: said / true",
         "“Supported” that helped",
-        "False picks",
+        "False picks: by platform / pooled",
         "Against equal",
         "Against face value",
     ]
