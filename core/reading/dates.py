@@ -10,7 +10,7 @@ import pandas as pd
 from core.errors import InputError
 from core.reading.options import Question
 from core.reading.words import month_number
-from core.records.calendar import Days
+from core.records.calendar import Days, last_day
 
 NO_DATE = np.datetime64("NaT", "D")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
@@ -90,7 +90,7 @@ def from_numbers(texts: Sequence[str]) -> Days:
         dates[chosen] = _parsed([texts[index] for index in chosen], [pattern])
     for index, text in enumerate(texts):
         if re.fullmatch(r"[2-6]\d{4}", text):
-            dates[index] = EXCEL_EPOCH + int(text[:5])
+            dates[index] = EXCEL_EPOCH + np.timedelta64(int(text), "D")
     return dates
 
 
@@ -128,4 +128,4 @@ def window_bound(text: str, last: bool) -> np.datetime64:
         start = np.datetime64(text.strip())
     except ValueError as error:
         raise InputError(f"“{text}” is not a date. Write it as 2024, 2024-01 or 2024-01-31.") from error
-    return (start + 1).astype("datetime64[D]") - 1 if last else start.astype("datetime64[D]")
+    return last_day(start) if last else start.astype("datetime64[D]")

@@ -15,7 +15,7 @@ from core.reading.roles import Roles
 from core.reading.table import Table
 from core.reading.values import Kind
 from core.reading.words import month_of
-from core.records.calendar import Days
+from core.records.calendar import Days, last_day
 
 SUBTOTAL = re.compile(r"total|ytd|average|mean|annual|year|sum|cumul|since|source|std|sharpe", re.IGNORECASE)
 
@@ -34,8 +34,8 @@ class Observations:
 
 def _month_ends(years: np.ndarray, months: np.ndarray) -> Days:
     valid = (years > 1800) & (years < 2200) & (months >= 1) & (months <= 12)
-    after = np.where(valid, (years - 1970) * 12 + months, 0).astype(int).astype("datetime64[M]")
-    return np.where(valid, after.astype("datetime64[D]") - 1, NO_DATE)
+    stamps = np.where(valid, (years - 1970) * 12 + months - 1, 0).astype(int).astype("datetime64[M]")
+    return np.where(valid, last_day(stamps), NO_DATE)
 
 
 def _filled_down(table: Table, column: int) -> Table:

@@ -11,7 +11,7 @@ from core.reading.observations import Observations
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.values import Values
-from core.records.calendar import FREQUENCIES, Days, Frequency, frequency_of
+from core.records.calendar import FREQUENCIES, Days, Frequency, frequency_of, last_day
 
 LARGEST_NUMBER = 1e15
 
@@ -60,7 +60,7 @@ def _periods(found: Observations, frequency: Frequency) -> tuple[Ints, Days | No
         periods = np.arange(periods.size)
     unit = "datetime64[M]" if frequency.months else "datetime64[D]"
     stamps = np.interp(np.arange(periods[-1] + 1), periods, days.astype(unit).astype(int))  # fills any gap
-    return periods[index], (stamps.round().astype(int).astype(unit) + 1).astype("datetime64[D]") - 1
+    return periods[index], last_day(stamps.round().astype(int).astype(unit))
 
 
 def _refuse_conflicts(

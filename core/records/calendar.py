@@ -1,6 +1,7 @@
 """How often returns are reported, and which period each date falls in."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,13 @@ from core.arrays import Floats, Ints
 
 Days = NDArray[np.datetime64]
 SAMPLED_MANAGERS = 300
+
+
+def last_day(periods: Any) -> Any:
+    """Of each year, month or day, as NumPy's dates hold them."""
+    unit: Any = np.datetime_data(periods.dtype)
+    following = periods + np.timedelta64(1, unit)
+    return following.astype("datetime64[D]") - np.timedelta64(1, "D")
 
 
 @dataclass(frozen=True)
