@@ -9,6 +9,7 @@ from components.figures.style import (
     PALE,
     RULE,
     Chart,
+    Part,
     axis,
     figure,
     label,
@@ -61,7 +62,7 @@ def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:
         for first, last, top in zip(best, worst, ranking.p_top[shown], strict=True)
     ]
     marks = {"Shortlist": " ▲", "Watch list": " ▼", "": ""}
-    ticks = {"tickmode": "array", "tickvals": rows.tolist(), "showgrid": False, "automargin": True}
+    ticks: Part = {"tickmode": "array", "tickvals": rows.tolist(), "showgrid": False, "automargin": True}
     labels = [label(1, 1, "True rank (95%) ·<br>chance in top five", xref="paper", yref="paper", xshift=2)]
     if hidden:
         labels.append(

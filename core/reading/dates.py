@@ -113,7 +113,7 @@ def parse_dates(texts: Sequence[str], order: str | None) -> tuple[Days, str]:
     likely = [name for name in possible if _is_regular(readings[name])] or possible
     first = readings[likely[0]]
     differing = [np.flatnonzero((readings[name] != first) & ~np.isnat(first)) for name in likely[1:]]
-    example = next((texts[where[0]] for where in differing if where.size), None)
+    example = next((texts[int(where[0])] for where in differing if where.size), None)
     if example is None:
         return first, likely[0]
     labels = {name: name.replace("-", " ").capitalize() for name in likely}

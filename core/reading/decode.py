@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from core.reading.limits import check_cells, check_managers
 from core.records.records import MOST_MANAGERS
 
 DELIMITERS = "\t;|,"  # the comma comes last, as it may be a decimal mark
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # what it warns of is refused below, in plainer words
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +66,8 @@ def _evenness(sample: str, delimiter: str) -> int:
 def decode_text(content: bytes) -> Cells:
     # A byte-order mark, else these two in turn. Statistical detectors take a table's UTF-8 minus signs for
     # Windows-1252, which would drop every negative return.
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\x00" in text:
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    if (text := decoded.unicode_markup) is None or decoded.contains_replacement_characters or "\x00" in text:
         raise InputError(
             "This is not a CSV, TSV or Excel file, or it is damaged. Save it as CSV UTF-8 or .xlsx."
         )

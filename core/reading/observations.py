@@ -58,7 +58,7 @@ def _row_dates(
         return dates[index], column
     if (column := roles.column("year")) is None:
         return None
-    months = np.ones(len(table.rows))
+    months: Ints = np.ones(len(table.rows), dtype=int)
     if (month_column := roles.column("month")) is not None:
         table = _filled_down(table, column)
         texts, index = table.distinct(month_column)

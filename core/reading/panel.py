@@ -79,7 +79,7 @@ def _refuse_conflicts(
         )
     cash = [column for column, name in enumerate(found.names) if readback.roles.get(name) == "cash"]
     for row in np.unique(found.rows[repeated & ~np.isin(found.series, cash)]):
-        readback.skip(row, "", "", "It repeats another row, so it counts once.")
+        readback.skip(int(row), "", "", "It repeats another row, so it counts once.")
 
 
 def lay_out(found: Observations, values: Values, options: ReadOptions, readback: ReadBack) -> Panel:

@@ -109,7 +109,7 @@ def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
     """Exact zeros, where they far outnumber the values around them."""
     zeros = x == 0
     counts = np.unique(x[~zeros & ~np.isnan(x)], return_counts=True)[1]
-    if options.zeros is None and zeros.sum() >= max(5, 0.03 * x.size, 4 * counts.max(initial=0)):
+    if options.zeros is None and zeros.sum() >= max(5, 0.03 * x.size, 4 * int(counts.max(initial=0))):
         text = f"{zeros.sum():,} of {x.size:,} records are exactly 0. Does 0 stand for a missing value?"
         raise Question.about("zeros", text, {"missing": "Yes, leave them out", "real": "No, they are real"})
     return zeros & (options.zeros == "missing")

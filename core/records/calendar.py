@@ -55,7 +55,7 @@ FREQUENCIES = {
 
 def frequency_of(managers: Ints, dates: Days) -> Frequency | None:
     """The frequency of observations given as (manager, date) pairs, or None if the dates are irregular."""
-    sample = managers % max(managers.max(initial=0) // SAMPLED_MANAGERS, 1) == 0
+    sample = managers % max(int(managers.max(initial=0)) // SAMPLED_MANAGERS, 1) == 0
     managers, dates = managers[sample], dates[sample].astype("datetime64[D]")
     order = np.lexsort((dates, managers))
     gaps = np.diff(dates[order]).astype(float)[np.diff(managers[order]) == 0]
