@@ -22,6 +22,7 @@ from core.posterior.spread import FixedSpread, IntegratedSpread, Spread
 # m's posterior is taken as one normal unless managers are fewer, or it is more lopsided, than this.
 FEW_MANAGERS = 25
 LOPSIDED = 0.3
+LOPSIDED_IF_FIXED = 0.04  # a fixed τ can be narrow enough for the true values to take on m's shape
 DRAWS_PER_NODE = 40
 MOST_SCALES = 3000
 TINY = 1e-300
@@ -54,9 +55,10 @@ def scales_for(x: Floats, variance: Floats, prior: Prior, centres: Floats, taus:
     below, above = prior.log_scale_range
     step, high = prior.log_scale_step, math.log(taus[-1]) + above
     if prior.family == "laplace":
-        # A far record needs s near √(distance × τ), within a range that narrows as the distance grows.
-        tried = taus[[taus.size // 4, -1]]
-        needed = np.maximum((farthest * tried[:, None] / math.sqrt(2) - variance).max(axis=1), tried**2)
+        # A far record needs s near √(distance × τ), within a range that narrows as the distance grows. The
+        # three errors added cover a record on the brink of being followed, whose s is least certain.
+        tried, distance = taus[[taus.size // 4, -1]], farthest + 3 * np.sqrt(variance)
+        needed = np.maximum((distance * tried[:, None] / math.sqrt(2) - variance).max(axis=1), tried**2)
         step = min(step, 0.45 * (tried / np.sqrt(needed)).min())
         high = max(high, 0.5 * math.log(needed[-1]) + 1)
     else:
@@ -124,9 +126,11 @@ def needs_pieces(centres: Floats, weights: Floats, variance: Floats, prior: Prio
     deviations = centres - weights @ centres
     sd = math.sqrt(weights @ deviations**2)
     z = deviations / sd
-    lopsided = abs(weights @ z**3) + abs(weights @ z**4 - 3) / 3 > LOPSIDED
+    lopsided = abs(weights @ z**3) + abs(weights @ z**4 - 3) / 3
+    allowed = LOPSIDED if prior.tau is None else LOPSIDED_IF_FIXED
     narrowest = math.sqrt(variance.min()) * (0.4 if prior.family == "laplace" else 1.2)
-    return bool(lopsided or sd > min(narrowest, prior.tau or math.inf))
+    # Below a twelfth of the narrowest error, m is so well known that its shape no longer shows.
+    return bool(lopsided > allowed or sd > np.clip(prior.tau or math.inf, narrowest / 12, narrowest))
 
 
 def pieces_of(axis: Axis, few: bool) -> Floats:

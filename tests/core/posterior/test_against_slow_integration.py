@@ -71,3 +71,18 @@ def test_learnt_tau(case, family, nu):
 def test_fixed_tau(tau, family, nu):
     x, se = with_outlier(40, 3.5)
     assert_agrees(core.fit(x, se, prior=family, nu=nu, tau=tau), slow(x, se, family, nu, tau), x, se)
+
+
+@pytest.mark.parametrize(
+    ("records", "family", "nu", "tau"),
+    [
+        (platform(60, tau=2.2, se=0.2, seed=3), "student-t", 3, 0.1),
+        (platform(50, tau=1.5, seed=4), "student-t", 4, 0.02),
+        ((np.r_[platform(20, tau=0.1, se=0.22)[0], 3.7], np.full(21, 0.22)), "laplace", 4, 0.02),
+    ],
+    ids=["lopsided centre", "centre wider than tau", "record on the brink of being followed"],
+)
+def test_fixed_tau_far_below_the_records_spread(records, family, nu, tau):
+    x, se = records
+    reference = SlowPosterior(x, se, family, nu, tau, lambda _: np.linspace(-1.5, 2.5, 200))
+    assert_agrees(core.fit(x, se, prior=family, nu=nu, tau=tau), reference, x, se)
