@@ -24,6 +24,7 @@ FEW_MANAGERS = 25
 LOPSIDED = 0.3
 LOPSIDED_IF_FIXED = 0.04  # a fixed τ can be narrow enough for the true values to take on m's shape
 DRAWS_PER_NODE = 40
+SHUFFLES = 1024
 MOST_SCALES = 3000
 TINY = 1e-300
 
@@ -177,6 +178,9 @@ def joint_draws(
     nodes = max(batch_size(x.size) // (2 * DRAWS_PER_NODE), 1)
     gains = (scales.variances / (scales.variances + variance[:, None])).astype(np.float32)
     se = np.sqrt(variance).astype(np.float32)[:, None]
+    # Each manager's scales come sorted. Picking a ready-made shuffle is ten times quicker than making one.
+    shuffles = rng.permuted(np.tile(np.arange(DRAWS_PER_NODE), (SHUFFLES, 1)), axis=1)
+    starts = DRAWS_PER_NODE * np.arange(nodes * x.size).reshape(nodes, -1, 1)
     while True:
         picked = np.repeat(np.arange(weights.size), stratified_counts(weights.ravel(), nodes, rng))
         centre_index, tau_index = np.unravel_index(picked, weights.shape)
@@ -184,9 +188,10 @@ def joint_draws(
         odds = scales.kernel(x, variance, centres[used])[0].T[position] * scales.relative[tau_index, None, :]
         counts = stratified_counts(odds, DRAWS_PER_NODE, rng)
         gain = np.repeat(np.broadcast_to(gains, odds.shape), counts.ravel()).reshape(nodes, x.size, -1)
-        rng.permuted(gain, axis=2, out=gain)
+        gain = gain.take(starts + shuffles[rng.integers(SHUFFLES, size=(nodes, x.size))])
+        normals = rng.standard_normal((nodes, x.size, DRAWS_PER_NODE // 2), dtype=np.float32)
         centre = centres[centre_index, None, None].astype(np.float32)
-        draws = np.sqrt(gain) * se * rng.standard_normal(gain.shape, dtype=np.float32)
+        draws = np.sqrt(gain) * se * np.concatenate([normals, -normals], axis=2)
         draws += centre + gain * (x.astype(np.float32)[:, None] - centre)
         yield draws.swapaxes(1, 2).reshape(-1, x.size).take(noise.rank, axis=1)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import core
-from tests.support.slow_posterior import SlowPosterior
+from tests.support.slow_posterior import SlowPosterior, population_density
 
 
 def platform(k, tau=0.4, se=3**-0.5, seed=1):
@@ -86,3 +86,23 @@ def test_fixed_tau_far_below_the_records_spread(records, family, nu, tau):
     x, se = records
     reference = SlowPosterior(x, se, family, nu, tau, lambda _: np.linspace(-1.5, 2.5, 200))
     assert_agrees(core.fit(x, se, prior=family, nu=nu, tau=tau), reference, x, se)
+
+
+@pytest.mark.parametrize(("family", "nu"), PRIORS)
+def test_joint_draws_give_the_integrated_chances(family, nu):
+    x, se = platform(12, tau=0.8, se=np.geomspace(0.3, 1, 12))
+    theta, centres = np.linspace(-6, 7, 1301), np.linspace(-2, 3, 101)[:, None, None]
+    mass = population_density(family, nu)((theta - centres) / 0.4) * np.exp(
+        -0.5 * ((x[:, None] - theta) / se[:, None]) ** 2
+    )
+    weights = mass.sum(axis=2).prod(axis=1)
+    weights /= weights.sum()
+    mass /= mass.sum(axis=2, keepdims=True)
+    below = mass.cumsum(axis=2) - mass / 2
+    best = weights @ (mass / below * below.prod(axis=1, keepdims=True)).sum(axis=2)
+    second_beats_first = weights @ (mass[:, 1] * below[:, 0]).sum(axis=1)
+
+    post = core.fit(x, se, prior=family, nu=nu, tau=0.4)
+    assert post.p_best == pytest.approx(best, abs=0.012)
+    gap = post.weighted_sum(np.r_[1, -1, np.zeros(10)])
+    assert gap.cdf(0)[0] == pytest.approx(second_beats_first, abs=0.012)
