@@ -17,7 +17,9 @@ CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
 LOOKS_DATED = re.compile(r"\d\D+\d|[^\W\d]{3}\W*\d\d|\d\W*[^\W\d]{3}")
 WORD = re.compile(r"[^\W\d]+")
-OTHER_WORDS = re.compile(r"[tzqm]|st|nd|rd|th|[ap]m|utc|gmt|(mon|tue|wed|thu|fri|sat|sun)\w*", re.IGNORECASE)
+OTHER_WORDS = re.compile(
+    r"[tzqm年月日]|st|nd|rd|th|[ap]m|utc|gmt|(mon|tue|wed|thu|fri|sat|sun)\w*", re.IGNORECASE
+)
 # Applied once every separator is a space and every month's name is M and its number.
 UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y", "M%m %d %y")
 MONTHS = ("M%m %Y", "%Y M%m", "M%m %y", "%y M%m")
@@ -31,6 +33,7 @@ EXCEL_EPOCH = np.datetime64("1899-12-30")
 
 def _normalised(text: str) -> str:
     text = WEEKDAY.sub("", CLOCK.sub("", text))
+    text = re.sub(r"[年月日]|(?<=\d{4})m(?=\d)", " ", text)
     text = re.sub(
         r"[Qq]([1-4])|(?<!\d)([1-4])[Qq]", lambda found: f" M{int(found[1] or found[2]) * 3:02} ", text
     )
@@ -78,12 +81,13 @@ def are_dates(texts: Sequence[str]) -> np.ndarray:
 
 
 def from_numbers(texts: Sequence[str]) -> Days:
-    """Dates written as 20240131, 202401, 2024.01, 2024, or as Excel's count of days."""
+    """Dates written as 20240131, 202401, 2024.01, 01.2024 or 2024, or counted as Excel or Unix does."""
     dates, texts = np.full(len(texts), NO_DATE), [re.sub(r"\.0+$", "", text) for text in texts]
     for shape, pattern in (
         (r"\d{8}", "%Y%m%d"),
         (r"\d{6}", "%Y%m"),
         (r"\d{4}\.\d\d", "%Y.%m"),
+        (r"\d\d\.\d{4}", "%m.%Y"),
         (r"\d{4}", "%Y"),
     ):
         chosen = [index for index, text in enumerate(texts) if re.fullmatch(shape, text)]
@@ -91,6 +95,8 @@ def from_numbers(texts: Sequence[str]) -> Days:
     for index, text in enumerate(texts):
         if re.fullmatch(r"[2-6]\d{4}", text):
             dates[index] = EXCEL_EPOCH + np.timedelta64(int(text), "D")
+        elif seconds := re.fullmatch(r"([1-9]\d{8}|[12]\d{9})(000)?", text):
+            dates[index] = np.datetime64(int(seconds[1]), "s")
     return dates
 
 

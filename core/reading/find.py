@@ -7,6 +7,7 @@ from core.errors import InputError
 from core.reading.blocks import NO_TABLE, choose_block, is_grid_header
 from core.reading.dates import from_numbers
 from core.reading.decode import Cells
+from core.reading.fields import with_fields
 from core.reading.readback import ReadBack
 from core.reading.table import Table, column_letters, unique_names
 from core.reading.values import Kind, Values
@@ -39,10 +40,22 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     if (dated := _dates_across(labels, inside, values)).any():
         return _turned(labels, dated, inside, body, values, readback)
     places = [f"column {column_letters(column)}" for column in used.tolist()]
-    typed = [" ".join(label.split("\n")) for label in values.text[labels].tolist()]
+    typed = values.text[labels].tolist()
+    if header is not None and len(set(typed) - {""}) < len(typed):
+        typed = _with_second_row(codes[:, used], values, header, int(body[-1])) or typed
+    typed = [" ".join(label.split("\n")) for label in typed]
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
     table = Table(names, inside, body + 1, values, header is not None)
     return _named_by_titles(table, codes, kinds) if is_grid_header(typed) else table
+
+
+def _with_second_row(codes: Ints, values: Values, header: int, last: int) -> list[str] | None:
+    """The header joined with the row above or below, where one has the managers and the other fields."""
+    for top in range(max(header - 1, 0), min(header + 1, last)):
+        rows = codes[top : top + 2]
+        if (values.kind[rows] <= Kind.TEXT).all() and (joined := with_fields(*values.text[rows].tolist())):
+            return joined
+    return None
 
 
 def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:

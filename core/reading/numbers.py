@@ -15,6 +15,7 @@ DRESSED = re.compile(
     rf"(?P<open>\()? ?(?P<sign>[-+])? ?{MONEY}? ?(?P<late>[-(])? ?(?P<digits>[.,]?\d[\d.,"
     r" ]*?)(?P<power>[eE][-+]?\d+)?"
     rf" ?(?P<size>k|m|mm|mn|bn)? ?{MONEY}? ?%?(?P<close>\))?%?(?P<trailing>-)?"
+    r"(?i: ?(?:\*+|†|\(e(?:st)?\))|(?: |(?<=%))e(?:st\.?)?)?"  # the mark of an estimate or a footnote
 )
 # Digits grouped in threes (or in lakhs), then perhaps a fraction.
 WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([, ]\d{2,3})*[, ]\d{3})(\.\d*)?")

@@ -18,6 +18,7 @@ from core.reading.words import month_of
 from core.records.calendar import Days, last_day
 
 SUBTOTAL = re.compile(r"total|ytd|average|mean|annual|year|sum|cumul|since|source|std|sharpe", re.IGNORECASE)
+LIKE_A_DATE = re.compile(r"\d[^%]*|[^\W\d]+\W*\d\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,18 +70,19 @@ def _row_dates(
 def _dated_rows(
     table: Table, dates: Days, column: int, value_columns: list[int], readback: ReadBack
 ) -> np.ndarray:
-    """Rows without a date are totals or notes, unless they look like a slip in the middle of the data."""
+    """Rows without a date are facts, totals or notes, unless they look like a slip in the data."""
     dated = ~np.isnat(dates)
     if not dated.any():
         raise InputError(
             f"“{table.headers[column]}” holds no dates that can be read. Write them as 2024-01-31."
         )
-    last = np.flatnonzero(dated)[-1]
+    first, last = np.flatnonzero(dated)[[0, -1]]
     for row in np.flatnonzero(~dated):
         text = table.values.text[table.codes[row, column]]
         line = " ".join(table.values.text[table.codes[row, :8]].tolist()).strip()
         has_numbers = (table.kinds[row, value_columns] >= Kind.WHOLE).any()
-        if has_numbers and not SUBTOTAL.search(line) and (row < last or re.match(r"\d", text)):
+        expected = first < row < last or (row < first and not text) or LIKE_A_DATE.fullmatch(text)
+        if has_numbers and expected and not SUBTOTAL.search(line):
             problem = (
                 f"“{text[:40]}” is not a date, or not in the same order as the others"
                 if text
@@ -89,6 +91,26 @@ def _dated_rows(
             raise InputError(f"Row {table.rows[row]}: {problem}. Write it as 2024-01-31, or delete the row.")
         readback.skip(table.rows[row], "", line, "The row has no date.")
     return dated
+
+
+def _merged_by_case(
+    names: list[str], index: Ints, dates: Days | None, readback: ReadBack
+) -> tuple[list[str], Ints]:
+    """A name retyped in capitals carries on the same record, unless both spellings report for one date."""
+    first: dict[str, int] = {}
+    same_as = np.array([first.setdefault(name.casefold(), place) for place, name in enumerate(names)])
+    if len(first) == len(names) or dates is None:
+        return names, index
+    reports = np.unique(index + len(names) * dates.astype(int))
+    days, spelling = np.divmod(reports, len(names))
+    together, counts = np.unique(same_as[spelling] + len(names) * days, return_counts=True)
+    apart = np.isin(same_as, together[counts > 1] % len(names))
+    if apart.any():
+        readback.notes.append("Names that differ only in letter case, but share dates, were kept apart.")
+    kept, merged = np.unique(np.where(apart, np.arange(len(names)), same_as), return_inverse=True)
+    if kept.size < len(names):
+        readback.notes.append("Names that differ only in letter case were read as one manager.")
+    return [names[place] for place in kept], merged[index]
 
 
 def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> Observations:
@@ -113,10 +135,7 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
             else table.distinct(name_column)
         )
         check_managers(len(names), exact=False)
-        if len({name.casefold() for name in names}) < len(names):
-            readback.notes.append(
-                "Some names differ only in letter case. They were read as different managers."
-            )
+        names, index = _merged_by_case(names, index, dates, readback)
         if "" in names:
             raise InputError(f"Row {table.rows[0]} has no manager's name. Fill it in.")
         labels = [table.headers[columns[0]]] * len(names)

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.reading.blocks import is_grid_header
+from core.reading.fields import side_figures
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.summary_roles import RECORD_ROLES, candidates_by_role, summary_roles
@@ -41,6 +42,8 @@ def _find_dates(survey: Survey) -> None:
         survey.give("month", months)
     else:
         survey.give("date", [c for c in labelled + survey.free(survey.whole)[:3] if survey.numeric_dates(c)])
+        # Dates that cannot be read must be refused as such, not taken for names.
+        survey.give("date", [c for c in survey.free(survey.text, "date") if c == 0])
 
 
 def _is_long(survey: Survey, dates: int) -> bool:
@@ -134,6 +137,17 @@ def _wide_roles(survey: Survey) -> None:
             or means(survey.headers[column], "month")
         ):
             survey.roles[column] = "ignore"
+    for column in survey.free(survey.numeric, "date"):
+        if survey.only_rises(column):  # time in a form that cannot be read, unlike a target-date fund
+            survey.roles[column] = "ignore"
+    beside = side_figures({column: survey.headers[column] for column in survey.free(survey.numeric)})
+    for column in beside:
+        survey.roles[column] = "ignore"
+    if beside:
+        survey.notes.append(
+            f"Ignored as an amount, or as another figure for a manager who is already read:"
+            f" “{survey.headers[beside[0]]}”{f' and {len(beside) - 1:,} more' * (len(beside) > 1)}."
+        )
     # A column of mostly text with a few returns is a manager with a short record, not a comment.
     has_numbers = (survey.table.kinds >= Kind.WHOLE).any(axis=0) | ~(survey.text | survey.dated)
     for column in survey.free(has_numbers):
@@ -151,6 +165,7 @@ def assign_roles(table: Table, options: ReadOptions, readback: ReadBack) -> Role
             survey
         )
     finally:
+        readback.notes += survey.notes
         readback.roles = {
             header: role or "ignore" for header, role in zip(table.headers, survey.roles, strict=True)
         }

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.reading.cash import cash_returns, choose_cash
 from core.reading.dates import window_bound
 from core.reading.limits import check_managers
+from core.reading.mixed_units import refuse_mixed_rows
 from core.reading.options import ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import Histories, ReadBack
@@ -65,6 +66,8 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     cash = cash_returns(choice, panel, returns, options, readback)
     inside = _window(panel, options, readback)
     returns = without_padding(returns, panel, ranked, options, readback)[inside]
+    if not options.units and (written := ranked & ~navs).any():
+        refuse_mixed_rows(returns[:, written], panel.rows[inside][:, written], per_year)
     periods, cash = np.array(panel.period_names())[inside].tolist(), cash[inside]
     needed = ~np.isnan(returns[:, ranked]).all(axis=1)
     if (lacking := needed & np.isnan(cash)).any():

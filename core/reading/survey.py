@@ -23,6 +23,7 @@ class Survey:
             )
         self.table, self.headers = table, table.headers
         self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
+        self.notes: list[str] = []
         self.numeric = table.share(Kind.WHOLE, Kind.FRACTION) >= 0.5
         self.dated = table.share(Kind.DATE) > 0.5
         self.text = table.share(Kind.TEXT) > 0.5
@@ -75,10 +76,17 @@ class Survey:
         """Whether the column holds the likes of 202401 at steady steps, which no return or NAV does."""
         dates = from_numbers(self.table.distinct(column)[0][:400])
         gaps = np.diff(np.sort(dates[~np.isnat(dates)])).astype(int)
-        return (
-            gaps.size >= max(0.8 * dates.size - 1, 2) and np.mean(np.abs(gaps - np.median(gaps)) <= 4) > 0.8
-        )
+        if gaps.size < max(0.8 * dates.size - 1, 2):
+            return False
+        usual = np.median(gaps)
+        return bool(usual > 0 and np.mean(np.abs(gaps - usual) <= 4) > 0.8)
+
+    def _steps(self, column: int) -> np.ndarray:
+        return np.diff(self.table.values.numbers.with_point[self.table.codes[:, column]])
 
     def is_counter(self, column: int) -> bool:
-        steps = np.diff(self.table.values.numbers.with_point[self.table.codes[:, column]])
+        steps = self._steps(column)
         return steps.size > 1 and bool(np.mean(steps == 1) > 0.9)
+
+    def only_rises(self, column: int) -> bool:
+        return bool((self._steps(column) > 0).all())

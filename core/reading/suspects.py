@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.reading.mixed_units import AS_IF_MIXED, steps_in_size
 from core.reading.options import Question, ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import ReadBack
@@ -48,6 +49,9 @@ def held_out(returns: Floats, navs: Bools, rows: Ints, garbled: Ints) -> dict[in
         if impossible or sizes[period] > JUMP * np.quantile(sizes[sizes > 0], 0.9, method="lower"):
             move = f"Row {rows[period, column]} gives a return of {returns[period, column]:+.0%}"
             reasons[column] = f"{move}, which may be an error of units or a split. {CONFIRM}"
+    steps = steps_in_size(returns)
+    for column in np.flatnonzero((steps > 0) & ~navs).tolist():
+        reasons[column] = f"{AS_IF_MIXED.format(rows[steps[column], column])} {CONFIRM}"
     # If what is unreadable is, say, every loss, the rest of the record is no guide.
     for column in np.flatnonzero(
         garbled > np.maximum(1, MOST_GARBLED * (~np.isnan(returns)).sum(axis=0))
