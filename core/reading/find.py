@@ -11,7 +11,7 @@ from core.reading.fields import with_fields
 from core.reading.readback import ReadBack
 from core.reading.table import Table, column_letters, unique_names
 from core.reading.values import Kind, Values
-from core.reading.words import means
+from core.reading.words import MONTH_NAMES, means
 
 
 def find_table(cells: Cells, values: Values, header_row: int | None, readback: ReadBack) -> Table:
@@ -43,7 +43,7 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     typed = values.text[labels].tolist()
     if header is not None and len(set(typed) - {""}) < len(typed):
         typed = _with_second_row(codes[:, used], values, header, int(body[-1])) or typed
-    typed = [" ".join(label.split("\n")) for label in typed]
+    typed = _with_months_spelt([" ".join(label.split("\n")) for label in typed])
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
     table = Table(names, inside, body + 1, values, header is not None)
     return _named_by_titles(table, codes, kinds) if is_grid_header(typed) else table
@@ -56,6 +56,16 @@ def _with_second_row(codes: Ints, values: Values, header: int, last: int) -> lis
         if (values.kind[rows] <= Kind.TEXT).all() and (joined := with_fields(*values.text[rows].tolist())):
             return joined
     return None
+
+
+def _with_months_spelt(labels: list[str]) -> list[str]:
+    """A factsheet may head its months J F M A M J J A S O N D."""
+    start = "".join(label if len(label) == 1 else " " for label in labels[:40]).find("JFMAMJJASOND")
+    return (
+        labels
+        if start < 0
+        else [*labels[:start], *(names[:3].title() for names in MONTH_NAMES), *labels[start + 12 :]]
+    )
 
 
 def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:

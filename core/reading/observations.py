@@ -151,7 +151,11 @@ def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
             raise InputError(
                 f"“{table.headers[columns[months.argmin()]]}” is not a month. Ignore that column."
             )
-        dates = _month_ends(dates[row].astype("datetime64[Y]").astype(int) + 1970, months[place])
+        fiscal = (months > months[-1]) & (np.diff(months) % 12 == 1).all()
+        if fiscal.any():
+            readback.notes.append("Each row was taken as a fiscal year, named for the year in which it ends.")
+        years = dates[row].astype("datetime64[Y]").astype(int) + 1970
+        dates = _month_ends(years - fiscal[place], months[place])
     elif dates is not None:
         dates = dates[row]
     return Observations(

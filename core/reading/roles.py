@@ -7,13 +7,14 @@ import numpy as np
 from core.errors import InputError
 from core.reading.blocks import is_grid_header
 from core.reading.fields import side_figures
+from core.reading.not_managers import not_managers
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.summary_roles import RECORD_ROLES, candidates_by_role, summary_roles
 from core.reading.survey import Survey
 from core.reading.table import Table
 from core.reading.values import Kind
-from core.reading.words import means, month_of, not_managers
+from core.reading.words import means, month_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +96,9 @@ def _long_roles(survey: Survey) -> None:
         survey.roles[column] = not_managers([survey.headers[column], ""]).get(survey.headers[column])
     partial = survey.free(survey.numeric, "year-to-date")
     returns = [column for column in survey.free(survey.numeric, "value") if column not in partial]
-    survey.give_one(
-        "value", returns or survey.free(survey.numeric, "nav") or survey.free(survey.numeric), "the returns"
-    )
+    amounts = survey.free(survey.numeric, "capital")
+    unnamed = [column for column in survey.free(survey.numeric) if column not in amounts]
+    survey.give_one("value", returns or survey.free(survey.numeric, "nav") or unnamed, "the returns")
     if not (survey.has("value") and survey.has("date", "year")):
         raise InputError("A long table needs a column each for the manager, the date, and the return or NAV.")
     if means(survey.headers[survey.roles.index("value")], "sharpe"):
@@ -130,18 +131,12 @@ def _wide_roles(survey: Survey) -> None:
                 f"“{survey.headers[column]}” is a second column of dates. Put all managers against one, or"
                 " ignore it."
             )
-    for column in survey.free(survey.whole)[:2]:
-        if (
-            survey.is_counter(column)
-            or means(survey.headers[column], "year")
-            or means(survey.headers[column], "month")
-        ):
-            survey.roles[column] = "ignore"
-    for column in survey.free(survey.numeric, "date"):
-        if survey.only_rises(column):  # time in a form that cannot be read, unlike a target-date fund
-            survey.roles[column] = "ignore"
+    times = [column for column in survey.free(survey.whole)[:2] if survey.is_counter(column)]
+    times += [column for word in ("year", "month", "calendar") for column in survey.free(survey.whole, word)]
+    # Time in a form that cannot be read only rises, unlike a target-date fund.
+    times += [column for column in survey.free(survey.numeric, "date") if survey.only_rises(column)]
     beside = side_figures({column: survey.headers[column] for column in survey.free(survey.numeric)})
-    for column in beside:
+    for column in times + beside:
         survey.roles[column] = "ignore"
     if beside:
         survey.notes.append(

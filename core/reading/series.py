@@ -11,12 +11,12 @@ from core.reading.cash import cash_returns, choose_cash
 from core.reading.dates import window_bound
 from core.reading.limits import check_managers
 from core.reading.mixed_units import refuse_mixed_rows
+from core.reading.not_managers import not_managers
 from core.reading.options import ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import Histories, ReadBack
 from core.reading.suspects import held_out, without_padding
 from core.reading.units import to_returns
-from core.reading.words import not_managers
 from core.records.measure import measure
 from core.records.raw import CONSTANT_BELOW, raw_statistics
 from core.records.records import Exclusion, Records
@@ -82,7 +82,7 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
         readback.facts["start"], readback.facts["end"] = (
             periods[row] for row in np.flatnonzero(needed)[[0, -1]]
         )
-    doubts = held_out(returns, navs, panel.rows[inside], panel.garbled)
+    doubts = held_out(returns, navs, panel, inside)
     reasons = {column: why for column, why in doubts.items() if names[column] not in include}
     # A constant return less a varying cash return would otherwise pass for a record.
     gross = raw_statistics(returns, per_year)
@@ -91,6 +91,9 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
     for column in np.flatnonzero(~ranked).tolist():
         reasons[column] = WHY_NOT_RANKED.get(others.get(names[column], ""), "Excluded by the analyst.")
     kept = [column for column in range(len(names)) if column not in reasons]
+    if not kept:
+        first = int(ranked.argmax())
+        raise InputError(f"No manager has a usable record. {names[first]}: {reasons[first]}")
     index = None if panel.dates is None else pd.DatetimeIndex(panel.dates[inside])
     frame = pd.DataFrame(excess[:, kept], index=index, columns=[names[column] for column in kept])
     records = measure(frame, per_year, options.shortest_months, include)

@@ -5,13 +5,14 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.reading.limits import check_managers
+from core.reading.not_managers import not_managers
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.roles import Roles
 from core.reading.summary_roles import RECORD_ROLES
 from core.reading.table import Table, unique_names
 from core.reading.values import Kind
-from core.reading.words import means, not_managers, plain, years_in
+from core.reading.words import means, plain, years_in
 from core.records.records import SHARPE_RATIO, Exclusion, Records
 from core.records.screen import implausible, too_short
 
@@ -72,14 +73,24 @@ class _Columns:
             )
 
 
+def _lengths(columns: _Columns, header: str, readback: ReadBack) -> Floats | None:
+    """In years. A Sharpe ratio over three years rests on three, however old the fund."""
+    years, months = columns.numbers("years"), columns.numbers("months")
+    if years is None:
+        years = None if months is None else months / 12
+    elif months is not None and not ((months >= 12) | (years % 1 > 0)).any():
+        years = years + np.nan_to_num(months) / 12
+    if years is not None and (window := years_in(header) or 0) >= 1 and (years > window).any():
+        readback.notes.append(f"Longer records count as the {window:.3g} years that “{header}” covers.")
+        return np.minimum(years, window)
+    return years
+
+
 def _errors(
-    columns: _Columns, header: str, is_sharpe: bool, options: ReadOptions
+    columns: _Columns, header: str, years: Floats | None, is_sharpe: bool, options: ReadOptions
 ) -> tuple[Floats, Floats, bool]:
     """Standard errors, lengths in years, and whether those lengths were given rather than implied."""
-    years = se = None
-    for role, per_year in (("months", 12), ("years", 1)):
-        if (length := columns.numbers(role)) is not None:
-            years, length_role = length / per_year, role
+    se = None
     for role, power in (("variance", 0.5), ("se", 1)):
         if (given := columns.numbers(role)) is not None:
             se, error_role = np.where((given > 1e-100) & (given < 1e100), given, np.nan) ** power, role
@@ -90,6 +101,7 @@ def _errors(
     if not is_sharpe:
         raise InputError(f"“{header}” is not a Sharpe ratio, so it needs a column of standard errors.")
     if years is not None:
+        length_role = "years" if "years" in columns.roles.of else "months"
         years = np.where((years > 0) & (years <= LONGEST_YEARS), years, np.nan)
         columns.reject(
             np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years"
@@ -138,7 +150,7 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
     columns.reject(~(np.abs(x) < 1e100), role, "it must be a number")
     columns.reject(_stand_in_zeros(x, options), role, "zeros here stand for missing values")
     columns.refuse_mixed_percents()
-    se, years, timed = _errors(columns, header, is_sharpe, options)
+    se, years, timed = _errors(columns, header, _lengths(columns, header, readback), is_sharpe, options)
     if role == "monthly-sharpe":
         x = x * np.sqrt(12)
         if roles.column("se", "variance") is not None:

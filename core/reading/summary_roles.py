@@ -3,7 +3,7 @@
 from core.errors import InputError
 from core.reading.options import ROLES
 from core.reading.survey import Survey
-from core.reading.words import plain, years_in
+from core.reading.words import means, plain, years_in
 
 SUMMARY_ROLES = ("next", "se", "variance", "sharpe", "years", "months", "capital", "volatility", "estimate")
 RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
@@ -23,7 +23,23 @@ def candidates_by_role(survey: Survey) -> dict[str, list[int]]:
         found[role] = [
             column for column in survey.free(~survey.text & ~survey.dated, role) if column not in taken
         ]
+    found["variance"] = [column for column in found["variance"] if "VaR" not in survey.headers[column]]
+    if not found["sharpe"]:  # a realised Sharpe ratio, alone, is the record
+        found["sharpe"] = [
+            c
+            for c in found["next"]
+            if "reali" in plain(survey.headers[c]) and means(survey.headers[c], "sharpe")
+        ]
     return found
+
+
+def _keep_errors_of_the_sharpe_ratio(survey: Survey, found: dict[str, list[int]]) -> None:
+    """The error of an alpha, or the variance of returns, would pass for the record's."""
+    for role in ("se", "variance"):
+        found[role] = [column for column in found[role] if not means(survey.headers[column], "other-figure")]
+    vague = [c for c in found["variance"] if survey.roles[c] is None and " " not in plain(survey.headers[c])]
+    if vague and survey.free(survey.numeric, "value"):
+        raise survey.ask_role(vague[0], ("variance", "ignore"))
 
 
 def _choose_record(survey: Survey, found: dict[str, list[int]]) -> None:
@@ -63,6 +79,8 @@ def summary_roles(survey: Survey) -> None:
         _choose_record(survey, found)
     if not survey.has(*RECORD_ROLES):
         raise InputError(NO_RECORDS)
+    if not survey.has("estimate"):
+        _keep_errors_of_the_sharpe_ratio(survey, found)
     for role in SUMMARY_ROLES:
         if role not in RECORD_ROLES:
             free = [column for column in found[role] if survey.roles[column] is None]

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats
 from core.reading.mixed_units import AS_IF_MIXED, steps_in_size
 from core.reading.options import Question, ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import ReadBack
+from core.records.calendar import Days
 from core.records.screen import CONFIRM
 
 JUMP = 10  # times the move that a series exceeds one period in ten
 MOST_GARBLED = 0.05
+SPELL = 4  # long gaps in a row
 
 
 def without_padding(
@@ -38,9 +40,24 @@ def without_padding(
     return np.where(padding, np.nan, returns)
 
 
-def held_out(returns: Floats, navs: Bools, rows: Ints, garbled: Ints) -> dict[int, str]:
+def _slower_spells(returns: Floats, dates: Days, periods_per_year: float) -> dict[int, str]:
+    """Series with a run of returns so far apart that each must cover several periods."""
+    series, period = np.nonzero(~np.isnan(returns.T))
+    wide = np.diff(dates.astype(int)[period]) >= max(6, 2.7 * 365 / periods_per_year)
+    total = np.cumulative_sum(wide & (np.diff(series) == 0), include_initial=True)
+    ends = np.flatnonzero(total[SPELL:] - total[:-SPELL] == SPELL) + SPELL
+    return {
+        column: f"Up to {day} it reports less often than the rest of the file. Choose other dates. {CONFIRM}"
+        for column, day in zip(series[ends].tolist(), dates[period[ends]], strict=True)
+    }
+
+
+def held_out(returns: Floats, navs: Bools, panel: Panel, inside: Bools) -> dict[int, str]:
     """Series to leave out until the analyst confirms them, each with its reason."""
-    reasons = {}
+    rows, garbled = panel.rows[inside], panel.garbled
+    reasons = (
+        {} if panel.dates is None else _slower_spells(returns, panel.dates[inside], panel.frequency.per_year)
+    )
     suspect = (returns >= 0.95) | (returns < -1) | (navs & (returns <= -0.45))
     for column in np.flatnonzero(suspect.any(axis=0)).tolist():
         sizes = np.abs(returns[:, column])

@@ -18,6 +18,7 @@ LABELS = {
 # Annual volatility, read as a decimal, that only percentages reach; and that percentages seldom stay under.
 SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
 NOT_RETURNS = 250
+MOST_PERSISTENT = 0.8  # the wandering of returns whose autocorrelation is 0.68
 LONGEST_HOLIDAY = 10  # days
 
 
@@ -39,10 +40,10 @@ def _levels(panel: Panel, ranked: Bools) -> Bools:
     filled = ranked & (raw.count > 0)
     positive = ((numbers < 0) | panel.percent).sum(axis=0) == 0
     if positive[filled].mean() < 0.8:
-        if _typical(wandering[filled & (raw.count > 20)]) < 0.5:
+        if _typical(wandering[filled & (raw.count > 20)]) < MOST_PERSISTENT:
             text = (
-                "Each value is close to the one before, as in cumulative returns. Give each period's own"
-                " return, or NAVs. Or say what they are:"
+                "Each value is close to the one before, as in cumulative, year-to-date or rolling returns."
+                " Give each period's own return, or NAVs. Or say what they are:"
             )
             raise Question.about("units", text, LABELS)
         return positive & (raw.annual_return > 20) & (raw.count > 5) & (wandering < 1)

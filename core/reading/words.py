@@ -1,4 +1,4 @@
-"""What headers and names mean."""
+"""What headers mean."""
 
 import re
 import unicodedata
@@ -40,6 +40,19 @@ MONTH_NAMES = (
 )
 MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 
+# Words that leave a length meaning the record's, where "lock-up" or "positive" would not.
+RECORD_WORD = (
+    r"track|record|trackrecord|tr|length|len|history|hist|tenure|age|duration|period|window|sample|span|since"
+    r"|inception|live|life|active|running|trading|data|returns?|performance|reported|observed|obs|observations"
+    r"|manager|fund|total|number|num|no|n|nb|t|count|of|in|on|the|available|audited|anzahl|de"
+)
+BEFORE, AFTER = rf"(({RECORD_WORD}) )*", rf"( ({RECORD_WORD}))*"
+SPAN = r"(track record|length|history|tenure)"
+RESULT_WORD = (
+    r"sharpe|ratio|sr|alpha|ir|estimate|record|result|value|period|ann\w*|years?|yrs?|months?|\d+[a-z]*"
+    r"|three|five"
+)
+
 # Each must match the whole of a header, once `plain` has been applied.
 HEADERS = {
     "name": (
@@ -59,22 +72,24 @@ HEADERS = {
         r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
         r"( pct| percent| usd| eur)?|dividends|stock splits"
     ),
-    "next": r"(.* )?(next|later|future|subsequent|forward|oos|out of sample|realised|realized)( .*)?",
+    "next": (
+        rf"(({RESULT_WORD}) )*(next|later|future|subsequent|forward|oos|out of sample|reali[sz]ed)"
+        rf"( ({RESULT_WORD}))*"
+    ),
     "se": r"(.* )?(se|sei|s e|stderr|(std|standard) err(or)?)( .*)?|err(or)?",
     "variance": r"(sharpe |sampling |error )?(var|variance|vi)( of .*)?",
-    "sharpe": r"(.* )?(sharpe|sharperatio|sharp ratio)( .*)?|(ann\w* )?sr|sharp",
+    "other-figure": r"(.* )?(alpha|beta|mean|returns?|regression|vol|volatility|ir|sortino)( .*)?",
+    "sharpe": r"(?!.*\b(rank|percentile)\b)(.* )?(sharpe|sharperatio|sharp ratio)( .*)?|(ann\w* )?sr|sharp",
     "estimate": r"(.* )?(alpha|information ratio)( .*)?|estimate|effect( size)?|y|yi|ir",
-    "years": (
-        r"(?!.*\d)(.* )?(years|yrs|year s|jahre|annees|anos)( .*)?|(track record|length|history|tenure)"
-        r" (y|yr|year)"
+    "years": rf"{BEFORE}(years|yrs|year s|jahre|annees|anos){AFTER}|{SPAN} (y|yr|year)",
+    "months": rf"{BEFORE}(months|mths|mos|month s|monate){AFTER}|{SPAN} (m|mo|month)",
+    "length": (
+        r"(track )?record( length)?|length|history|tenure|age|n|t|n obs|obs|observations|periods"
+        r"|(?!.*\d)(.* )?(years|yrs|months|mths)( .*)?"
     ),
-    "months": (
-        r"(?!.*\d)(.* )?(months|mths|mos|month s|monate)( .*)?|(track record|length|history|tenure)"
-        r" (m|mo|month)"
-    ),
-    "length": r"(track )?record( length)?|length|history|tenure|age|n|t|n obs|obs|observations|periods",
+    "calendar": r"(fiscal |calendar )?(year|yr|fy|quarter|qtr|month|week|days?)( (no|num|number))?",
     "capital": r"(current )?(capital|aum|allocation|assets|net assets|weight|exposure)( .*)?",
-    "volatility": r"(ann\w* )?(vol|volatility)( .*)?",
+    "volatility": r"(ann\w* |reali[sz]ed )?(vol|volatility)( .*)?",
     "deviation": r"(ann\w* )?(sd|sigma|std|stdev|std dev|st dev|standard deviation)",
     "closed": r"(is )?(closed|dead|defunct|liquidated|terminated)|status",
     "open": r"(is )?(open|active|live)",
@@ -82,28 +97,9 @@ HEADERS = {
         r"(.* )?(ytd|year to date|cumulative|cum|since inception|itd|qtd|annual|total year)( .*)?"
     ),
 }
-CASH = re.compile(
-    r"(?=.*\b(cash|rf|rfr|risk ?free|t ?bills?|bills?|libor|sofr|sonia|euribor|estr|fed funds|us [13] ?m)\b)"
-    r"((cash|rf|rfr|risk|free|riskfree|t|tbills?|bills?|treasury|libor|sofr|sonia|euribor|estr|fed|funds|us|usd|eur|gbp"
-    r"|tr|rate|returns?|yield|index|monthly|annual\w*|p a|pa|pct|percent|\d+ ?(m|mo|months?|days?)?) ?)+"
-)
-TOTAL = re.compile(
-    r"((grand|sub|platform|portfolio|peer|peer group|fund|category)"
-    r" ?)?(totals?|average|avg|mean|median|sum|composite)"
-    r"( of .*)?|portfolio|platform|market|mkt|all managers|equal weight(ed)?"
-)
-BENCHMARK = re.compile(
-    r"\b(benchmark|bench|bmk|index|s p ?500|sp ?500|spx|msci|russell"
-    r" \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec"
-    r"|new ?edge|sg (cta|trend)|btop ?50|barclays? (agg\w*|cta|hedge)|bloomberg|us \d+ ?y)\b"
-)
-A_PRODUCT = re.compile(
-    r"\b(fund|etf|capital|partners|llc|lp|ltd|trust|management|advisors|program(me)?|strategy|arbitrage|plus)\b"
-)
-
-
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 WORD = re.compile(r"[a-z0-9]+")
+LENGTH = re.compile(r"(?<![\d.,])(\d{1,3}(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?)(?![a-z])")
 
 
 def plain(text: str) -> str:
@@ -126,24 +122,8 @@ def means(header: str, meaning: str) -> bool:
     return re.fullmatch(HEADERS[meaning], plain(header)) is not None
 
 
-def not_managers(names: list[str]) -> dict[str, str]:
-    """The names that stand for cash, a benchmark or a total, each with its role."""
-    found, indices = {}, {}
-    for name in names:
-        words = plain(name)
-        if len(words) < 60 and CASH.fullmatch(words):
-            found[name] = "cash"
-        elif TOTAL.fullmatch(words) or "benchmark" in words:
-            found[name] = "benchmark"
-        elif BENCHMARK.search(words) and not A_PRODUCT.search(words):
-            indices[name] = "benchmark"
-    # Where nearly all are indices, the indices are what is being compared.
-    return found if len(indices) > 0.75 * (len(names) - len(found)) else found | indices
-
-
-def years_in(header: str) -> float | None:
-    """The length that a header such as `Sharpe 3y` states."""
-    found = re.search(
-        r"(?<![\d.,])(\d{1,3}(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?)(?![a-z])", header.lower()
-    )
-    return float(found[1]) / (12 if found[2].startswith("m") else 1) if found else None
+def years_in(text: str) -> float | None:
+    """The length that `Sharpe 3y` or `4 years 6 months` states."""
+    found = LENGTH.findall(text.lower())
+    parts = found if [unit[0] for _, unit in found] == ["y", "m"] else found[:1]
+    return sum(float(count) / (12 if unit[0] == "m" else 1) for count, unit in parts) if found else None

@@ -8,43 +8,10 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from core.reading.options import Question, ReadOptions
-from core.reading.read import read
 from core.reading.readback import ReadBack
+from tests.support.reading import A, as_long, near, question, reasons, record, records_of
 from tests.support.reviews import AWKWARD_NAMES, summary_csv
 from tests.support.spellings import as_rows, as_text, as_workbook
-from tests.support.worlds import returns_in
-
-A = np.tile([0.03, -0.01], 18)
-
-
-@pytest.fixture
-def panel():
-    return returns_in("clean", np.random.default_rng(3), managers=6)[0].round(4).assign(A=A)
-
-
-def records_of(content, readback=None, **options):
-    text = content if isinstance(content, str | bytes) else content.to_csv()
-    return read(text if isinstance(text, bytes) else text.encode(), ReadOptions(**options), readback)
-
-
-def record(content, name="A", **options):
-    records = records_of(content, **options)
-    return records.sharpe[records.names.index(name)], records.years[records.names.index(name)]
-
-
-def reasons(content, **options):
-    return {each.name: each.reason for each in records_of(content, **options).excluded}
-
-
-def question(content, **options):
-    with pytest.raises(Question) as asked:
-        records_of(content, **options)
-    return list(asked.value.answers.values())
-
-
-def near(sharpe, years=3):
-    return pytest.approx((sharpe, years), abs=1e-3)
 
 
 def test_series_a(panel):
@@ -309,10 +276,6 @@ def grid_in_blocks(panel, repeat_header):
     return as_text(lines)
 
 
-def as_long(panel):
-    return panel.stack().rename_axis(["date", "fund"]).rename("return").reset_index()
-
-
 EXPORTS = {
     "a grid for each manager": lambda panel: grid_in_blocks(panel, True),
     "a grid in sections": lambda panel: grid_in_blocks(panel, False),
@@ -374,82 +337,3 @@ def test_what_would_be_misread_is_refused(panel):
         )
     with pytest.raises(InputError, match="several Sharpe ratios"):
         records_of(as_long(panel).rename(columns={"return": "sharpe"}).to_csv(index=False))
-
-
-def two_header_rows(panel, managers_above):
-    both = pd.concat({"Return": panel, "AUM": 500 * (1 + 2 * panel).cumprod()}, axis=1)
-    return both.swaplevel(axis=1).sort_index(axis=1) if managers_above else both
-
-
-def with_merged_cells(panel):
-    managers, rest = two_header_rows(panel, True).rename_axis(None).to_csv().split("\n", 1)
-    return ",".join(name if place % 2 else "" for place, name in enumerate(managers.split(","))) + "\n" + rest
-
-
-FIELDS = {
-    "fields above managers": lambda panel: two_header_rows(panel, False),
-    "managers above fields": lambda panel: two_header_rows(panel, True),
-    "merged cells": with_merged_cells,
-    "return beside NAV": lambda panel: panel.add_suffix(" Return").join(
-        (100 * (1 + panel).cumprod()).add_suffix(" NAV")
-    ),
-    "bare names beside assets": lambda panel: panel.join((90 + panel.cumsum()).add_suffix(" AUM ($m)")),
-    "net beside gross": lambda panel: (
-        (panel + 0.002).add_prefix("Gross return ").join(panel.add_prefix("Net return "))
-    ),
-}
-
-
-@pytest.mark.parametrize("export", FIELDS)
-def test_a_managers_other_figures_are_not_ranked(panel, export):
-    records = records_of(FIELDS[export](panel))
-    assert sorted(records.sharpe) == pytest.approx(sorted(panel.mean() / panel.std() * 12**0.5))
-    assert any("and 6 more" in note for note in records.notes)
-
-
-def test_names_that_only_sound_like_fields_are_managers(panel):
-    names = ["Elm High", "Elm Low", "Elm Capital", "Fir Total Return", "Fir Absolute Return", "Price", "A"]
-    assert list(records_of(panel.set_axis(names, axis=1)).names) == names
-
-
-@pytest.mark.parametrize(("rows", "first"), [(slice(35, None), 37), (slice(24, None), 26), (slice(30), 32)])
-def test_rows_in_other_units_are_refused(panel, rows, first):
-    panel.iloc[rows] *= 100
-    with pytest.raises(InputError, match=f"changes at row {first}, as if decimals and percentages"):
-        records_of(panel)
-
-
-def test_a_crash_is_not_a_change_of_units(panel):
-    calm = panel / 4
-    calm.iloc[20] = np.linspace(-0.2, -0.15, 7)
-    assert len(records_of(calm)) == len(records_of(100 * calm)) == 7
-
-
-def test_a_column_that_changes_units_is_held_out(panel):
-    changed = (100 * panel).assign(A=np.r_[A[:20], 100 * A[20:]])
-    assert list(reasons(changed)) == ["A"] and "changes at row 22" in reasons(changed)["A"]
-    assert len(records_of(changed, include=["A"])) == 7
-
-
-def test_chance_is_not_taken_for_a_change_of_units():
-    returns = returns_in("fat tails", np.random.default_rng(1), managers=5000)[0]
-    assert not [why for why in reasons(returns).values() if "mixed" in why]
-
-
-def test_a_name_retyped_in_capitals(panel):
-    long = as_long(panel.rename(columns={"A": "Ash", "Fund 0": "ab", "Fund 1": "AB"}))
-    long.loc[(long.fund == "Ash") & (long.date > "2011-06"), "fund"] = "ASH"
-    assert record(long.to_csv(index=False), "Ash") == near(1.708)
-    assert records_of(long.to_csv(index=False)).names[:2] == ("ab", "AB")
-
-
-@pytest.mark.parametrize("written", ["-1.0% E", "-1%e", "(1.0%)*", "-0.01 (est)", "-0.01†"])
-def test_a_return_marked_as_an_estimate(panel, written):
-    assert record(panel.assign(A=[*A[:-1], written])) == near(1.708)
-
-
-def test_dates_that_cannot_be_read_are_never_a_manager(panel):
-    with pytest.raises(InputError, match="“Date” holds no dates"):
-        records_of(panel.to_csv(date_format="%m-%y"))
-    fractions = panel.set_axis(pd.Index(2010 + np.arange(36) / 12, name="time"))
-    assert records_of(fractions, frequency="monthly").names == tuple(panel)
