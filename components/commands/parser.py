@@ -108,7 +108,8 @@ def run(arguments: list[str]) -> int:
     try:
         parsed = build_parser().parse_args(arguments or ["serve"])
         if output := parsed.action(parsed):
-            sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+            # In a narrower encoding, a minus sign would come out as a question mark.
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
             print(analyse.printable(output), flush=True)
     except Question as question:
         message = f"{question} Answer with {' or '.join(map(_as_flags, question.answers.values()))}."

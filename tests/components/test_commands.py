@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -129,3 +130,8 @@ def test_core_needs_no_web_library():
         " 'core.')];print({'dash', 'plotly', 'flask', 'components'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_minus_signs_survive_a_narrow_encoding():
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "−0." in subprocess.check_output([sys.executable, ROOT / "app.py", "fit"], env=narrow).decode()
