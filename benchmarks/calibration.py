@@ -1,7 +1,5 @@
 """Whether stated ranges and chances come true, on platforms with a known truth."""
 
-import numpy as np
-
 from benchmarks.measuring import print_table
 from tests.support.decisions import outcomes
 from tests.support.worlds import WORLDS, calibration
@@ -14,16 +12,19 @@ def interval_row(world: str) -> list[str]:
     return [world, *(f"{share:.1%}" for share in (*ours[:2], *plain[:2])), f"{ours[2] / plain[2]:.2f}"]
 
 
-def decision_row(world: str) -> list[str]:
-    found = outcomes(world, 1000, SEED)
+def decision_row(world: str, drawn: bool) -> list[str]:
+    found = outcomes(world, 1000, SEED, drawn)
     mean = {name: values.mean() for name, values in found.items()}
     gains = [f"{mean['suggested'] / mean[other] - 1:+.1%}" for other in ("equal", "face value")]
     pairs = ("said helps", "helped"), ("said best", "was best")
     chances = [f"{mean[said]:.0%} / {mean[happened]:.0%}" for said, happened in pairs]
     supported = found["helped"][found["said helps"] >= 0.9].mean()
-    per_platform = np.mean(found["false picks"] / np.maximum(found["picks"], 1))
-    false_picks = f"{per_platform:.1%} / {mean['false picks'] / mean['picks']:.1%}"
-    return [world, *chances, f"{supported:.0%}", false_picks, *gains]
+    false_picks = [
+        f"{mean['false on shortlist']:.1%} / {mean['false on watch list']:.1%}",
+        f"{mean['false picks'] / mean['picks']:.1%}",
+        f"{mean['past the limit'] / mean['shortlisted']:.1%}",
+    ]
+    return [f"{world}, {'drawn' if drawn else 'fixed'}", *chances, f"{supported:.0%}", *false_picks, *gains]
 
 
 def run() -> None:
@@ -41,8 +42,11 @@ def run() -> None:
         "Helps: said / true",
         "Best: said / true",
         "“Supported” that helped",
-        "False picks: by platform / pooled",
+        "False picks: shortlist / watch list",
+        "Pooled",
+        "Past the 95% limit",
         "Against equal",
         "Against face value",
     ]
-    print_table(headers, map(decision_row, ("model", "summary", "correlated", "clusters")))
+    worlds = ("summary", "correlated", "clusters")
+    print_table(headers, (decision_row(world, drawn) for drawn in (True, False) for world in worlds))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.allocation.risk import Risk, risk_of
-from core.allocation.weights import best_weights
+from core.allocation.weights import NoPositiveReturn, best_weights
 from core.arrays import Bools, Floats
 from core.caching import cached_property
 from core.errors import InputError
@@ -69,11 +69,13 @@ class Proposal:
 
     @property
     def detail(self) -> str:
+        low, high = (self._sized(end, self.sharpe) for end in (self.low, self.high))
+        places = 2 if abs(self.change) >= 0.01 else 4
         return (
             f"Its share goes from {percent(self.weight_before)} to {percent(self.weight_after)}, with the"
-            f" others changed pro rata. The platform's expected Sharpe ratio goes from {decimal(self.sharpe)}"
-            f" to {decimal(self.sharpe + self.change)}; the 95% range of the change is"
-            f" {self._sized(self.low, self.sharpe)} to {self._sized(self.high, self.sharpe)}."
+            f" others changed pro rata. The platform's expected Sharpe ratio goes from"
+            f" {decimal(self.sharpe, places)} to {decimal(self.sharpe + self.change, places)}; the 95% range"
+            f" of the change is {low} to {high}."
         )
 
 
@@ -180,9 +182,13 @@ class Allocation:
         return self.review.assumptions.cap or min(math.ceil(usual), 100)
 
     def _best(self, sharpe: Floats, risk: Risk) -> Floats:
-        return best_weights(
-            sharpe, risk, self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100
-        )
+        """Where nothing beats cash, the platform as it stands takes the place of cash."""
+        limits = self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100
+        try:
+            return best_weights(sharpe, risk, *limits)
+        except NoPositiveReturn:
+            gain = sharpe - np.average(sharpe, weights=self.current * risk.volatility)
+            return best_weights(gain.round(9), risk, *limits)
 
     @cached_property
     def suggested(self) -> Floats:
@@ -206,8 +212,13 @@ class Allocation:
             decimal(self.expected_sharpe(w)) for w in (self.current, self.suggested, self.at_face_value)
         )
         moved = np.maximum(self.suggested - self.current, 0).sum()
+        opening = (
+            "No allocation within these limits is expected to beat cash. If it must stay invested, moving"
+            if self.expected_sharpe(self.suggested) <= 0 < moved
+            else "Moving"
+        )
         return (
-            f"Moving {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from {now}"
-            f" to {suggested}, with no manager above {self.cap:g}%. Weights that trust the records would be"
-            f" expected to give {face}."
+            f"{opening} {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from"
+            f" {now} to {suggested}, with no manager above {self.cap:g}%. Weights that trust the records"
+            f" would be expected to give {face}."
         )

@@ -79,6 +79,11 @@ class Ranking:
         )
         return [lists.get(manager, "") for manager in range(self.order.size)]
 
+    def false_at_worst(self, members: Ints, side: str) -> int:
+        """The number of false picks that is exceeded one time in twenty. Shared luck makes it large."""
+        above = self.allocation.draws[:, members] > self.review.hurdle
+        return int(np.quantile((above != (side == "above")).sum(axis=1), 0.95, method="higher"))
+
     def list_sentences(self) -> list[str]:
         review, sentences = self.review, []
         for title, side, members in (
@@ -92,8 +97,8 @@ class Ranking:
             names = ", ".join(named)
             more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
             sentences.append(
-                f"{title}: {counted(members.size, 'manager')} {claim}, with at most {rate} expected to be"
-                f" false picks ({names}{more})."
+                f"{title}: {counted(members.size, 'manager')} {claim} ({names}{more}). At most {rate}"
+                f" are expected to be false picks; the 95% limit is {self.false_at_worst(members, side):,}."
                 if members.size
                 else f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
             )

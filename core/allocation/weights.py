@@ -10,6 +10,10 @@ from core.review.phrases import counted, percent
 SLACK = 1e-9
 
 
+class NoPositiveReturn(InputError):
+    """With a negative return, more risk makes a better Sharpe ratio, so the best one means nothing."""
+
+
 def check_limits(current: Floats, cap: float, turnover: float) -> None:
     if current.size * cap < 1 - SLACK:
         raise InputError(
@@ -68,7 +72,10 @@ def best_weights(
         objective, np.zeros(variance.size), constraints, bounds, cones, settings
     ).solve()
     if "Infeasible" in str(solution.status):
-        raise InputError("No allocation within these limits is expected to beat cash, so none is suggested.")
+        raise NoPositiveReturn(
+            "No allocation within these limits is expected to beat cash, or the present one, so none is"
+            " suggested."
+        )
     if str(solution.status) not in ("Solved", "AlmostSolved"):
         raise InputError(
             "The solver could not settle on weights within these limits. Loosen the cap or the limit on"

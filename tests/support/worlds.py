@@ -15,6 +15,7 @@ WORLDS = {
     "fat tails": (0.4, 0),
 }
 RUN_IN = 20
+VOLATILITY = 0.03  # monthly
 
 
 def true_correlation(world, managers=50):
@@ -24,7 +25,7 @@ def true_correlation(world, managers=50):
 
 
 def returns_in(world, rng, managers=50, months=None):
-    """Monthly returns with 3% volatility, and the true Sharpe ratios, which are N(0.5, 0.4²)."""
+    """Monthly returns, and the true Sharpe ratios, which are N(0.5, 0.4²)."""
     months = months or (120 if world == "ragged" else 36)
     common, cluster = WORLDS[world]
     truth, rows = 0.5 + 0.4 * rng.standard_normal(managers), months + RUN_IN
@@ -33,7 +34,7 @@ def returns_in(world, rng, managers=50, months=None):
     luck += np.sqrt(cluster) * rng.standard_normal((rows, 5))[:, np.arange(managers) % 5]
     if world == "fat tails":
         luck *= np.sqrt(2 / rng.chisquare(4, (rows, 1)))
-    returns = 0.03 * (luck + truth / np.sqrt(12))
+    returns = VOLATILITY * (luck + truth / np.sqrt(12))
     if world == "smoothed":
         for month in range(1, rows):
             returns[month, : managers // 5] = returns[month - 1 : month + 1, : managers // 5].mean(axis=0)

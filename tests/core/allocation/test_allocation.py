@@ -12,7 +12,7 @@ from core.allocation.ranking import Ranking, largest_list, score_candidate, time
 from core.allocation.risk import Risk
 from core.allocation.weights import best_weights
 from tests.support.decisions import outcomes
-from tests.support.reviews import review_from, seeded_review
+from tests.support.reviews import review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in, true_correlation
 
 BOOK = """name,sharpe,years,capital,vol,closed
@@ -97,9 +97,22 @@ def test_impossible_limits_are_named(limits, message):
         _ = Allocation(review_from(BOOK, **limits)).suggested
 
 
-def test_nothing_is_suggested_when_everything_loses():
-    with pytest.raises(InputError, match="beat cash"):
-        _ = Allocation(review_from("name,sharpe,years\nA,-1,9\nB,-2,9\n")).suggested
+def test_when_everything_loses_capital_goes_to_the_least_bad():
+    losers = "name,sharpe,years\nA,-1,9\nB,-2,9\n"
+    allocation = Allocation(review_from(losers))
+    assert allocation.suggested == pytest.approx([0.7, 0.3], abs=1e-4)
+    assert allocation.weights_summary.startswith("No allocation within these limits is expected to beat cash")
+    with pytest.raises(InputError, match="none is suggested"):
+        _ = Allocation(review_from(losers, tau=0)).suggested
+
+
+def test_shared_luck_widens_the_limit_on_false_picks():
+    def limit(correlation):
+        review = review_from(summary_csv([0.8] * 40), {"correlation": correlation}, tau=0.2)
+        return Ranking(Allocation(review)).false_at_worst(np.arange(40), "above")
+
+    # At 0.5, the centre is N(0.8, 0.41²). Its 5% point is 0.12, where 98% of managers are under the hurdle.
+    assert limit(0.5) >= 38 and limit(0) < 12
 
 
 def test_the_largest_list():
@@ -130,8 +143,9 @@ def test_time_to_know_and_an_outside_candidate():
 
 def test_decisions_are_calibrated_and_pay():
     """A guard on 300 platforms; benchmarks/calibration.py measures more."""
-    found = {name: values.mean() for name, values in outcomes("model", 300, seed=0).items()}
+    found = {name: values.mean() for name, values in outcomes("summary", 300, 0, drawn=True).items()}
     assert found["said helps"] == pytest.approx(found["helped"], abs=0.06)
     assert found["said best"] == pytest.approx(found["was best"], abs=0.06)
     assert found["false picks"] / found["picks"] < 0.12
+    assert found["past the limit"] / found["shortlisted"] < 0.08
     assert found["suggested"] > max(found["face value"], found["equal"])
