@@ -16,6 +16,7 @@ from core.review.review import Review
 DRAW_CELLS = 1_000_000
 FEWEST_DRAWS = 500
 USUAL_CAP = 10  # percent
+ROUNDING = 1e-14  # a smaller gain is no gain
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Proposal:
     chance_it_helps: float
     face_sharpe: float
     face_change: float
+    judged_on_return: bool
 
     @property
     def decision(self) -> str:
@@ -60,11 +62,16 @@ class Proposal:
     def line(self) -> str:
         if self.decision == "No change":
             return f"{self.action} changes nothing: its share stays at {percent(self.weight_before)}."
+        effect = (
+            "This is judged on return: the platform is expected to lose to cash, and more risk alone lifts"
+            " a negative Sharpe ratio."
+            if self.judged_on_return
+            else f"Expect {self._sized(self.change, self.sharpe)} on the platform's Sharpe ratio, where face"
+            f" value promises {self._sized(self.face_change, self.face_sharpe)}."
+        )
         return (
             f"{self.decision}: {self.action[0].lower()}{self.action[1:]} has {a_chance(self.chance_it_helps)}"
-            f" of helping ({self.confidence * 100:g}% required). Expect"
-            f" {self._sized(self.change, self.sharpe)} on the platform's Sharpe ratio, where face value"
-            f" promises {self._sized(self.face_change, self.face_sharpe)}."
+            f" of helping ({self.confidence * 100:g}% required). {effect}"
         )
 
     @property
@@ -155,24 +162,28 @@ class Allocation:
         capital[manager] *= assumptions.multiple
         if not capital.any():
             raise InputError(f"{name} holds all the capital, so there is nowhere to move it.")
-        before = self.risk.exposures(self.current)
-        shift = self.risk.exposures(capital / capital.sum()) - before
+        proposed, before = capital / capital.sum(), self.risk.exposures(self.current)
+        shift = self.risk.exposures(proposed) - before
         change = review.posterior.weighted_sum(shift)
         (low,), (high,) = change.interval()
         mean, face = review.posterior.mean, review.records.sharpe
+        losing = bool(before @ mean <= 0)
+        moved_risk = (proposed - self.current) * self.risk.volatility
+        gain = review.posterior.weighted_sum(moved_risk) if losing else change
         return Proposal(
             name,
             assumptions.multiple,
             assumptions.confidence / 100,
             float(self.current[manager]),
-            float(capital[manager] / capital.sum()),
+            float(proposed[manager]),
             float(before @ mean),
             float(shift @ mean),
             float(low),
             float(high),
-            1 - float(change.cdf(0)[0]),
+            1 - float(gain.cdf(ROUNDING)[0]),
             float(before @ face),
             float(shift @ face),
+            losing,
         )
 
     @property
@@ -182,12 +193,12 @@ class Allocation:
         return self.review.assumptions.cap or min(math.ceil(usual), 100)
 
     def _best(self, sharpe: Floats, risk: Risk) -> Floats:
-        """Where nothing beats cash, the platform as it stands takes the place of cash."""
+        """Where nothing beats cash, the present platform's return takes the place of cash's."""
         limits = self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100
         try:
             return best_weights(sharpe, risk, *limits)
         except NoPositiveReturn:
-            gain = sharpe - np.average(sharpe, weights=self.current * risk.volatility)
+            gain = sharpe - self.current @ (sharpe * risk.volatility) / risk.volatility
             return best_weights(gain.round(9), risk, *limits)
 
     @cached_property
@@ -213,7 +224,7 @@ class Allocation:
         )
         moved = np.maximum(self.suggested - self.current, 0).sum()
         opening = (
-            "No allocation within these limits is expected to beat cash. If it must stay invested, moving"
+            "No allocation within these limits is expected to beat cash, so these aim to lose less. Moving"
             if self.expected_sharpe(self.suggested) <= 0 < moved
             else "Moving"
         )

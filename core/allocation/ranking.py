@@ -96,9 +96,10 @@ class Ranking:
             named = named[: 3 if sum(map(len, named)) > 200 else None]
             names = ", ".join(named)
             more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
+            limit = counted(self.false_at_worst(members, side), "manager")
             sentences.append(
                 f"{title}: {counted(members.size, 'manager')} {claim} ({names}{more}). At most {rate}"
-                f" are expected to be false picks; the 95% limit is {self.false_at_worst(members, side):,}."
+                f" are expected to be false picks; the 95% limit is {limit}."
                 if members.size
                 else f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
             )

@@ -47,7 +47,9 @@ def outcomes(world, platforms, seed, drawn=False):
         rows.append(
             {
                 "said helps": allocation.proposal.chance_it_helps,
-                "helped": true_sharpe(doubled) > true_sharpe(allocation.current),
+                "helped": truth[allocation.manager] > truth.mean()
+                if allocation.proposal.judged_on_return
+                else true_sharpe(doubled) > true_sharpe(allocation.current),
                 "said best": review.posterior.p_best[review.best],
                 "was best": truth.argmax() == review.best,
                 "picks": top.size + bottom.size,

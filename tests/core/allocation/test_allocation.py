@@ -106,6 +106,20 @@ def test_when_everything_loses_capital_goes_to_the_least_bad():
         _ = Allocation(review_from(losers, tau=0)).suggested
 
 
+def test_more_risk_is_no_help_to_a_losing_platform():
+    text = "name,sharpe,years,vol\nA,-0.8,9,10\nB,-0.9,9,10\nC,-0.8,9,10\nD,-0.85,9,10\nWild,-0.7,9,30\n"
+    allocation = Allocation(review_from(text))
+    proposal = allocation.proposal
+    assert (proposal.name, proposal.decision) == ("Wild", "Likely to hurt")
+    assert proposal.low > 0 and "judged on return" in proposal.line
+    assert allocation.suggested[4] < allocation.current[4]
+
+
+@pytest.mark.parametrize("managers", range(5, 12))
+def test_no_move_helps_among_identical_losers(managers):
+    assert Allocation(review_from(summary_csv([-2] * managers), tau=0)).proposal.chance_it_helps < 1e-6
+
+
 def test_shared_luck_widens_the_limit_on_false_picks():
     def limit(correlation):
         review = review_from(summary_csv([0.8] * 40), {"correlation": correlation}, tau=0.2)
