@@ -219,17 +219,18 @@ class Allocation:
 
     @property
     def weights_summary(self) -> str:
+        moving = f"Moving {percent(np.maximum(self.suggested - self.current, 0).sum(), 0)} of the capital"
+        capped = f"with no manager above {self.cap:g}%"
+        returns = self.review.posterior.mean * self.risk.volatility
+        if (before := self.current @ returns) < (after := self.suggested @ returns) <= 0:
+            return (
+                f"No allocation within these limits is expected to beat cash. {moving} cuts the expected loss"
+                f" by {percent(1 - after / before, 0)}, {capped}."
+            )
         now, suggested, face = (
             decimal(self.expected_sharpe(w)) for w in (self.current, self.suggested, self.at_face_value)
         )
-        moved = np.maximum(self.suggested - self.current, 0).sum()
-        opening = (
-            "No allocation within these limits is expected to beat cash, so these aim to lose less. Moving"
-            if self.expected_sharpe(self.suggested) <= 0 < moved
-            else "Moving"
-        )
         return (
-            f"{opening} {percent(moved, 0)} of the capital takes the platform's expected Sharpe ratio from"
-            f" {now} to {suggested}, with no manager above {self.cap:g}%. Weights that trust the records"
-            f" would be expected to give {face}."
+            f"{moving} takes the platform's expected Sharpe ratio from {now} to {suggested}, {capped}."
+            f" Weights that trust the records would be expected to give {face}."
         )

@@ -112,7 +112,9 @@ def test_more_risk_is_no_help_to_a_losing_platform():
     proposal = allocation.proposal
     assert (proposal.name, proposal.decision) == ("Wild", "Likely to hurt")
     assert proposal.low > 0 and "judged on return" in proposal.line
-    assert allocation.suggested[4] < allocation.current[4]
+    # With skill alike, the loss follows volatility: from 14 on average to 10.
+    assert allocation.suggested[4] == pytest.approx(0, abs=1e-4)
+    assert float(allocation.weights_summary.split("loss by ")[1].split("%")[0]) == pytest.approx(29, abs=3)
 
 
 @pytest.mark.parametrize("managers", range(5, 12))
