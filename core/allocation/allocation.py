@@ -199,7 +199,7 @@ class Allocation:
             return best_weights(sharpe, risk, *limits)
         except NoPositiveReturn:
             gain = sharpe - self.current @ (sharpe * risk.volatility) / risk.volatility
-            return best_weights(gain.round(9), risk, *limits)
+            return best_weights(gain.round(9), risk, *limits)  # rounding error is no gain
 
     @cached_property
     def suggested(self) -> Floats:
@@ -222,7 +222,8 @@ class Allocation:
         moving = f"Moving {percent(np.maximum(self.suggested - self.current, 0).sum(), 0)} of the capital"
         capped = f"with no manager above {self.cap:g}%"
         returns = self.review.posterior.mean * self.risk.volatility
-        if (before := self.current @ returns) < (after := self.suggested @ returns) <= 0:
+        before, after = self.current @ returns, self.suggested @ returns
+        if before < after <= 0:
             return (
                 f"No allocation within these limits is expected to beat cash. {moving} cuts the expected loss"
                 f" by {percent(1 - after / before, 0)}, {capped}."

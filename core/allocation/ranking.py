@@ -92,6 +92,11 @@ class Ranking:
         ):
             claim = f"truly {side} {review.number(review.hurdle)}"
             rate = f"{review.assumptions.false_picks:g}%"
+            if not members.size:
+                sentences.append(
+                    f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
+                )
+                continue
             named = [review.records.names[member] for member in members[:8]]
             named = named[: 3 if sum(map(len, named)) > 200 else None]
             names = ", ".join(named)
@@ -100,8 +105,6 @@ class Ranking:
             sentences.append(
                 f"{title}: {counted(members.size, 'manager')} {claim} ({names}{more}). At most {rate}"
                 f" are expected to be false picks; the 95% limit is {limit}."
-                if members.size
-                else f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
             )
         return sentences
 
