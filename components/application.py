@@ -9,7 +9,7 @@ import time
 from dash import Dash
 from flask import Flask
 
-from components import downloads
+from components import downloads, links
 from components.access import guard
 from components.access.passwords import Passwords
 from components.access.sign_in import require_sign_in
@@ -29,6 +29,7 @@ def build(settings: Settings, local: bool) -> Dash:
     for module in SLOW_IMPORTS:
         importlib.import_module(module)
     server = Flask("shortlist", static_folder=None)
+    server.config[links.PREFIX] = settings.prefix
     server.config["MAX_CONTENT_LENGTH"] = MOST_BYTES * 4 // 3 + 1_000_000  # an upload travels as base64
     server.config.update(COMPRESS_ALGORITHM=["zstd", "gzip"], COMPRESS_LEVEL=1, COMPRESS_ZSTD_LEVEL=1)
     space = server.extensions["shortlist"] = Workspace(Database(settings.data))

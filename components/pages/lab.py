@@ -3,11 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from dash import Dash, Input, Output, State, get_relative_path, html, set_props
+from dash import Dash, Input, Output, State, html, set_props
 
 from components.access.identity import browser_id
 from components.figures import lab as figures
 from components.figures.review import later_results
+from components.links import link_to
 from components.shell.widgets import (
     chart,
     choice_field,
@@ -168,7 +169,7 @@ def register(app: Dash) -> None:
     )
     def open_in_review(_: int, *values: Any) -> None:
         workspace().uploads.put(browser_id(), "active", _source(_recipe(values)))
-        set_props("url", {"pathname": get_relative_path("/"), "search": ""})
+        set_props("url", {"pathname": link_to("/"), "search": ""})
 
     @app.callback(
         Output("learning", "children"),

@@ -10,12 +10,11 @@ from dash import (
     Output,
     ctx,
     dcc,
-    get_relative_path,
     html,
-    strip_relative_path,
 )
 
 from components.access.identity import current_user
+from components.links import link_to, page_of
 from components.pages import allocation, data, evidence, lab, review
 from components.shell import upload
 from components.shell.notices import notice
@@ -75,7 +74,7 @@ def _navigation(path: str) -> list[html.A]:
     return [
         html.A(
             title,
-            href=get_relative_path(f"/{each}"),
+            href=link_to(f"/{each}"),
             className="page-link",
             **aria(current="page" if each == path else "false"),
         )
@@ -126,7 +125,7 @@ def _account() -> html.Form | None:
         return None
     return html.Form(
         html.Button("Sign out", title=f"{user.name}, {user.role}"),
-        action=get_relative_path("/sign-out"),
+        action=link_to("/sign-out"),
         method="POST",
     )
 
@@ -145,7 +144,7 @@ def _page(path: str, view: View) -> tuple[Opened | None, Any, str]:
             raise InputError("There is no page at this address.")
         return opened, PAGES[path][1].layout(opened), message or _drift(opened)
     except InputError as error:
-        home = html.A("Go to the Review page", href=get_relative_path("/"))
+        home = html.A("Go to the Review page", href=link_to("/"))
         return None, [html.H1("This page cannot be shown"), html.P(str(error), className="reason"), home], ""
 
 
@@ -165,7 +164,7 @@ def register(app: Dash) -> None:
         Input("redraw", "data"),
     )
     def show_page(pathname: str, search: str | None, redraw: dict[str, Any] | None) -> tuple[Any, ...]:
-        path = strip_relative_path(pathname) or ""
+        path = page_of(pathname)
         asked: dict[str, Any] = (
             redraw
             if redraw and ctx.triggered_id == "redraw"

@@ -4,9 +4,10 @@ import base64
 from dataclasses import replace
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, get_relative_path, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
 
 from components.access.identity import browser_id, require_analyst
+from components.links import link_to
 from components.shell.notices import redraw, tell
 from components.workspace import workspace
 from core.errors import InputError
@@ -57,9 +58,7 @@ def adopt(source: Source, on_data_page: bool) -> None:
             return
         lead = "One question about" if isinstance(error, Question) else "Could not use"
         link = (
-            html.A("See how it was read", href=get_relative_path("/data"), className="page-link")
-            if fixable
-            else None
+            html.A("See how it was read", href=link_to("/data"), className="page-link") if fixable else None
         )
         tell(
             f"{lead} {source.name}: {error} The data in use has not changed.",

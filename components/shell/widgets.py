@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from dash import dcc, get_relative_path, html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from components.figures.style import CONFIG, Chart, Part
+from components.links import link_to
 from components.tables.table import Table
 from core.errors import InputError
 from core.review.review import Review
@@ -140,7 +141,7 @@ def download_link(label: str, name: str, primary: bool = False) -> html.A:
     """The script adds the current view to the address when it is followed."""
     return html.A(
         label,
-        href=get_relative_path(f"/download/{name}"),
+        href=link_to(f"/download/{name}"),
         id=f"download-{name.replace('.', '-')}",
         className="button with-view" + " primary" * primary,
     )

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from dash import Dash, get_asset_url, html
+from dash import Dash, html
 
 from components.access.identity import current_user
+from components.links import asset_link
 from components.pages.data import readback, saved
 from components.shell.widgets import page_title, row, section
 from components.workspace import Opened
@@ -16,7 +17,7 @@ def _upload_section() -> html.Section:
     examples = [
         html.A(
             f"Example {kind}",
-            href=get_asset_url(f"examples/{kind}.csv"),
+            href=asset_link(f"examples/{kind}.csv"),
             download=f"{kind}.csv",
             className="button",
         )

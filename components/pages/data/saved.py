@@ -4,9 +4,10 @@ import logging
 from typing import Any
 from urllib.parse import urlencode
 
-from dash import ALL, Dash, Input, State, ctx, dcc, get_relative_path, html
+from dash import ALL, Dash, Input, State, ctx, dcc, html
 
 from components.access.identity import browser_id, current_user, require_analyst
+from components.links import link_to
 from components.shell.notices import redraw
 from components.shell.widgets import aria, field, notes, row, section
 from components.workspace import Opened, View, review_of, workspace
@@ -19,7 +20,7 @@ log = logging.getLogger("shortlist")
 
 def _link(label: str, saved: SavedReview) -> html.A:
     return html.A(
-        label, href=f"{get_relative_path('/')}?{urlencode({'review': saved.token, 'version': saved.version})}"
+        label, href=f"{link_to('/')}?{urlencode({'review': saved.token, 'version': saved.version})}"
     )
 
 
