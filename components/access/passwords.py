@@ -43,6 +43,11 @@ class Passwords:
     def session_key(self) -> str:
         return self._stored()["session"]
 
+    def drop_session_key(self) -> None:
+        """Ends every session when the server next starts."""
+        with self.database.transaction(write=True) as connection:
+            connection.execute("DELETE FROM secrets WHERE name = 'session'")
+
     def role_of(self, password: str) -> str | None:
         stored = self._stored()
         return next(

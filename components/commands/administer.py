@@ -6,7 +6,8 @@ from pathlib import Path
 
 from components.settings import ROLES, Settings
 from core.errors import InputError
-from core.storage.database import Database
+from core.storage import backups
+from core.storage.database import Database, StorageError
 
 THREADS = 6
 
@@ -65,10 +66,18 @@ def reset_passwords(_: Namespace) -> str:
 
 
 def backup(arguments: Namespace) -> str:
-    Database(Settings.from_environment().data).back_up(Path(arguments.path))
+    backups.back_up(Database(Settings.from_environment().data), Path(arguments.path))
     return f"Wrote {arguments.path}"
 
 
 def restore(arguments: Namespace) -> str:
-    Database(Settings.from_environment().data).restore(Path(arguments.path))
-    return f"Restored {arguments.path}. Restart the server."
+    from components.access.passwords import Passwords
+
+    database = Database(Settings.from_environment().data)
+    damaged = backups.restore(database, Path(arguments.path))
+    try:
+        Passwords(database).drop_session_key()  # the backup does not know who has signed out since
+    except StorageError as error:
+        raise InputError(f"Restored {arguments.path}, but could not then open it. {error}") from error
+    kept = f" The database it replaced was damaged, and is kept as {damaged}." if damaged else ""
+    return f"Restored {arguments.path}.{kept} Restart the server."

@@ -1,10 +1,6 @@
-import os
-import shutil
 import sqlite3
-import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -18,25 +14,7 @@ from core.storage.database import Database, StorageError
 from core.storage.reviews import Reviews
 from core.storage.sources import fetch_source
 from core.storage.uploads import HOURS_KEPT, Uploads
-
-SECRET = Source(
-    "file", "q1.csv", b"name,sharpe,years\n" + b"Confidential Partners,0.5,3\n" * 2000, {"min_months": 6}
-)
-
-
-@pytest.fixture
-def database(data_folder):
-    return Database(data_folder)
-
-
-def save(database, name="Q1", source=SECRET):
-    return Reviews(database).save(
-        name, source, {"tau": 0.3}, {"verdict": ["Confidential verdict"]}, "analyst"
-    )
-
-
-def on_disk(database):
-    return b"".join(path.read_bytes() for path in database.folder.iterdir())
+from tests.support.storage import SECRET, install, on_disk, read_only, save, shared_database
 
 
 def test_saving_again_adds_a_version(database):
@@ -75,48 +53,33 @@ def test_uploads_are_private_and_expire(database, monkeypatch):
     assert b"Confidential" not in on_disk(database)
 
 
-def test_backup_and_restore(database, tmp_path):
-    saved = save(database)
-    database.back_up(tmp_path / "copy.db")
-    with pytest.raises(FileExistsError):
-        database.back_up(tmp_path / "copy.db")
-    (tmp_path / "junk.db").write_text("not a database" * 99)
-    with pytest.raises(InputError, match="could not be restored"):
-        database.restore(tmp_path / "junk.db")
-    Reviews(database).delete(saved.token, "")
-    for target in (database, Database(tmp_path / "new machine")):
-        target.restore(tmp_path / "copy.db")
-        assert Reviews(target).open(saved.token) == saved
-        assert fetch_source(target, saved.source) == SECRET
+def test_the_file_shrinks_after_a_deletion(database):
+    kept, gone = save(database), save(database, "Q2", Source("file", "big.csv", b"x" * 10**6))
+    Reviews(database).delete(gone.token, "")
+    assert database.path.stat().st_size < 300_000 and Reviews(database).every_version() == [kept]
 
 
 def test_a_full_disk_loses_nothing(database, monkeypatch):
-    saved, connect = save(database), Database._connect
+    saved, connect = save(database), Database.connect
 
     def cramped(self):
         connection = connect(self)
         connection.execute("PRAGMA max_page_count = 1")  # no more pages than it has
         return connection
 
-    monkeypatch.setattr(Database, "_connect", cramped)
+    monkeypatch.setattr(Database, "connect", cramped)
     with pytest.raises(StorageError, match="is full"):
         save(database, "Q2", Source("file", "big.csv", b"x" * 10**6))
     assert Reviews(database).every_version() == [saved]
 
 
 def test_a_read_only_folder_still_opens_reviews():
-    with tempfile.TemporaryDirectory() as folder:
-        database, user = Database(Path(folder)), os.geteuid()
+    with shared_database() as database:
         saved = save(database)
-        database.path.chmod(0o444)
-        database.folder.chmod(0o555)
-        os.seteuid(user or 65534)  # permissions do not bind root
-        try:
+        with read_only(database):
             assert Reviews(database).open(saved.token) == saved
             with pytest.raises(StorageError, match="read-only"):
                 save(database, "Q2")
-        finally:
-            os.seteuid(user)
 
 
 def test_a_later_format_is_left_alone(database):
@@ -131,8 +94,7 @@ def test_a_later_format_is_left_alone(database):
 
 def test_format_1_opens_whole(database):
     """Every later release must pass this with the fixture unchanged."""
-    database.folder.mkdir()
-    shutil.copy(Path(__file__).parents[2] / "fixtures" / "format-1.db", database.path)
+    install(database)
     versions = Reviews(database).every_version()
     assert [(each.name, each.version) for each in versions] == [
         ("Lab", 1),
