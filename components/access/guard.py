@@ -36,7 +36,7 @@ def guard_local(server: Flask) -> None:
             or not is_loopback(urlsplit(f"//{request.host}").hostname)
         ):
             abort(403, "Without sign-in, Shortlist answers only on 127.0.0.1 or localhost.")
-        g.user = User("local user", "analyst")
+        g.user = User("local user", "analyst", person="local user")
 
 
 def refuse_cross_site_posts(server: Flask) -> None:
@@ -75,7 +75,7 @@ def user_from_proxy(settings: Settings) -> User | None:
         request.headers.get(settings.role_header or "-", ""),
     )
     is_analyst = "analyst" in [group.strip().lower() for group in groups.split(",")]
-    return User(name, "analyst" if is_analyst else "member") if name else None
+    return User(name, "analyst" if is_analyst else "member", person=name) if name else None
 
 
 def add_headers(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> None:

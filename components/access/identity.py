@@ -14,6 +14,7 @@ COOKIE_DAYS = 30
 class User:
     name: str
     role: str
+    person: str  # tells apart those who share a browser
     signed_in: bool = False  # with a password, and so able to sign out
 
     @property
@@ -32,10 +33,12 @@ def require_analyst() -> User:
 
 
 def browser_id() -> str:
-    """What this browser's uploads are filed under. It is a hash, so the database holds no usable cookie."""
+    """What uploads are filed under: this person, on this browser, since anyone can type a name.
+
+    It is a hash, so the database holds no usable cookie.
+    """
     token = request.cookies.get(BROWSER_COOKIE) or g.setdefault("new_browser", secrets.token_urlsafe(24))
-    owner = "" if current_user().signed_in else current_user().name
-    return hashlib.sha256(f"{token} {owner}".encode()).hexdigest()
+    return hashlib.sha256(f"{token} {current_user().person}".encode()).hexdigest()
 
 
 def remember_browser(response: Response, path: str) -> Response:

@@ -1,23 +1,28 @@
+import hashlib
+import html
 import logging
 import re
+import time
 from ipaddress import ip_network
 
 import pytest
 from flask import g
 
 from app import create_app
+from components.access.identity import BROWSER_COOKIE, browser_id
 from components.commands.parser import run
 from components.settings import Settings
 from core import InputError
 from tests.support.server import PASSWORDS
+from tests.support.storage import read_only, shared_database
 
 
 def server_for(data_folder, local=False, **settings):
     return create_app(Settings(data_folder, **settings), local).server
 
 
-def sign_in(client, password, path="/sign-in", **more):
-    return client.post(path, data={"name": "Test", "password": password}, **more)
+def sign_in(client, password, path="/sign-in", name="Test", **more):
+    return client.post(path, data={"name": name, "password": password}, **more)
 
 
 @pytest.mark.parametrize("prefix", ["/", "/shortlist/"])
@@ -149,3 +154,106 @@ def test_only_the_configured_proxy_may_name_the_user(data_folder):
 def test_unsafe_settings_are_refused(data_folder, settings):
     with pytest.raises(InputError):
         Settings(data_folder, **settings)
+
+
+SESSION_COOKIE = "shortlist_session"
+PAGE = {"Accept": "text/html"}
+
+
+def browser(server, role="analyst", name="Ann"):
+    client = server.test_client()
+    sign_in(client, PASSWORDS[role], name=name)
+    client.get("/")
+    return client
+
+
+def copy_of(client, server):
+    copy = server.test_client()
+    for cookie in (SESSION_COOKIE, BROWSER_COOKIE):
+        copy.set_cookie(cookie, client.get_cookie(cookie).value)
+    return copy
+
+
+def is_let_in(client):
+    return client.get("/_dash-layout").status_code == 200
+
+
+def owner(client):
+    with client:
+        assert is_let_in(client)
+        return browser_id()
+
+
+def test_sign_out_ends_that_session_on_every_worker(data_folder, monkeypatch):
+    workers = [server_for(data_folder, passwords=PASSWORDS) for _ in range(2)]
+    laptop, tablet = browser(workers[0]), browser(workers[0])
+    copies = [copy_of(laptop, worker) for worker in workers]
+    assert all(map(is_let_in, copies))
+    laptop.post("/sign-out")
+    assert not any(map(is_let_in, [laptop, *copies])) and is_let_in(tablet)
+
+    start = time.time()
+    for hours in (11.9, 12.1):  # each sign-out clears away the ones that no longer matter
+        monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * 3600)
+        browser(workers[0]).post("/sign-out")
+        assert not any(map(is_let_in, copies))
+
+
+def test_restoring_does_not_revive_a_session(data_folder, tmp_path):
+    server = server_for(data_folder, passwords=PASSWORDS)
+    client = browser(server)
+    assert run(["backup", str(tmp_path / "copy.db")]) == 0
+    copy_of(client, server).post("/sign-out")
+    assert run(["restore", str(tmp_path / "copy.db")]) == 0
+    assert not is_let_in(copy_of(client, server_for(data_folder, passwords=PASSWORDS)))
+
+
+def test_uploads_belong_to_one_person_on_one_browser(data_folder):
+    server = server_for(data_folder, passwords=PASSWORDS)
+    client = browser(server)
+    anns = owner(client)
+
+    def after_a_lapse(role, name):
+        client.delete_cookie(SESSION_COOKIE)
+        sign_in(client, PASSWORDS[role], name=name)
+        return owner(client)
+
+    assert owner(browser(server)) != anns
+    assert anns not in (after_a_lapse("analyst", "Bob"), after_a_lapse("member", "Ann"))
+    assert after_a_lapse("analyst", " ") != after_a_lapse("analyst", " ")
+    assert after_a_lapse("analyst", "ann ") == anns
+    client.delete_cookie(SESSION_COOKIE)
+    assert client.post("/sign-out", headers=PAGE).location == "/sign-in"
+    assert after_a_lapse("analyst", "Ann") != anns
+
+
+def test_a_session_from_release_1_keeps_its_uploads_and_can_be_ended(data_folder):
+    server = server_for(data_folder, passwords=PASSWORDS)
+    client = browser(server)
+    with client.session_transaction() as session:
+        del session["id"], session["person"]
+    assert owner(client) == hashlib.sha256(f"{client.get_cookie(BROWSER_COOKIE).value} ".encode()).hexdigest()
+    copy_of(client, server).post("/sign-out")
+    assert not is_let_in(client) and is_let_in(browser(server))
+
+
+def test_a_read_only_folder_lets_people_in_and_admits_a_sign_out_it_could_not_record():
+    with shared_database() as database:
+        server = server_for(database.folder, passwords=PASSWORDS)
+        browser(server)  # loads what the first request loads, while this user may still read it
+        with read_only(database):
+            client = browser(server)
+            assert is_let_in(client)
+            assert "could not record it" in client.post("/sign-out").text and not is_let_in(client)
+
+
+def test_signing_in_from_a_download_link_leaves_the_form_and_gives_the_file(data_folder):
+    client = server_for(data_folder, prefix="/x/", passwords=PASSWORDS).test_client()
+    link = "/x/download/managers.csv?tau=0.3&horizon=2"
+    page = sign_in(
+        client, PASSWORDS["member"], client.get(link, headers=PAGE).location, follow_redirects=True
+    )
+    assert page.mimetype == "text/html" and "<form" not in page.text
+    assert f'content="0; url={link}"' in html.unescape(page.text)
+    assert 'href="/x/?tau=0.3&horizon=2"' in html.unescape(page.text)
+    assert client.get("/x/signed-in?next=//example.test/x/download/").location == "/x/"
