@@ -15,7 +15,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def create_app(settings: "Settings | None" = None, local: bool = False) -> "Dash":
-    """The dashboard. It requires sign-in unless `local`, in which case it answers this machine alone."""
+    """The dashboard. It requires sign-in unless `local`, in which case it answers this machine alone.
+
+    Its one thread deletes expired uploads, until the app is discarded or told to stop with
+    `app.server.extensions["tidier"].stop()`.
+    """
     from components.application import build
     from components.settings import Settings
 

@@ -12,6 +12,7 @@ services:
       - SHORTLIST_PROXY
       - SHORTLIST_USER_HEADER
       - SHORTLIST_ROLE_HEADER
+      - WEB_CONCURRENCY=${WEB_CONCURRENCY:-2} # Gunicorn will not start on an empty value
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     restart: unless-stopped

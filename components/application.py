@@ -1,10 +1,8 @@
 """Puts the dashboard together."""
 
-import contextlib
 import importlib
 import logging
-import threading
-import time
+import weakref
 
 from dash import Dash
 from flask import Flask
@@ -15,11 +13,11 @@ from components.access.passwords import Passwords
 from components.access.sign_in import require_sign_in
 from components.settings import ASSETS, Settings
 from components.shell import frame, notices, upload
+from components.tidying import Tidier
 from components.workspace import Workspace
 from core.reading.limits import MOST_BYTES
 from core.storage.database import Database, StorageError
 
-TIDY_SECONDS = 300
 # The command line puts these off. A server loads them now, so that no visitor waits for them.
 SLOW_IMPORTS = ("core.reading.read", "scipy.interpolate", "plotly.io.json")
 
@@ -64,7 +62,9 @@ def build(settings: Settings, local: bool) -> Dash:
     upload.register(app)
     downloads.register(server, settings.prefix)
     guard.add_headers(server, settings, app.csp_hashes())
-    threading.Thread(target=_keep_tidy, args=(space,), daemon=True).start()
+    tidier = server.extensions["tidier"] = Tidier(space.forget, space.uploads.remove_expired)
+    tidier.start()
+    weakref.finalize(server, tidier.stop)
     return app
 
 
@@ -74,12 +74,3 @@ def _log_to_stderr() -> None:
         log.addHandler(logging.StreamHandler())
         log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
         log.setLevel(logging.INFO)
-
-
-def _keep_tidy(space: Workspace) -> None:
-    """Expired uploads go even when nobody visits."""
-    while True:
-        time.sleep(TIDY_SECONDS)
-        space.forget()
-        with contextlib.suppress(StorageError):  # the next person to save is told
-            space.uploads.remove_expired()

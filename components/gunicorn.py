@@ -8,3 +8,5 @@ timeout = 120
 graceful_timeout = 5
 limit_request_line = 8190  # a link carries its capital edits
 control_socket_disable = True
+# The app believes forwarded headers from SHORTLIST_PROXY alone. Gunicorn would believe any from loopback.
+forwarded_allow_ips = ""
