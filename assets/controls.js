@@ -29,14 +29,14 @@
     },
 
     editCapital(changes, edits) {
-      const amounts = Object.fromEntries((edits || "").split(",").filter(Boolean).map((edit) => edit.split(":")));
+      const amounts = { ...edits };
       for (const { data, value } of changes) {
         // Commas between thousands are dropped. Any other mark is left for the server to refuse.
-        const amount = String(value ?? "").replace(/,(?=\d{3}\b)/g, "").replace(/[,:]/g, "?").trim();
-        if (amount) amounts[data.position] = amount;
-        else delete amounts[data.position];
+        const amount = String(value ?? "").replace(/,(?=\d{3}\b)/g, "").trim();
+        if (amount) amounts[data.id] = amount;
+        else delete amounts[data.id];
       }
-      return Object.entries(amounts).map((edit) => edit.join(":")).join(",");
+      return amounts;
     },
 
     noteEdits(ticks, roles, edits) {
@@ -58,7 +58,7 @@
     },
 
     pickManager({ event, data }) {
-      if (event.type === "click" || event.key === "Enter") clientside.set_props("focus", { data: data.position });
+      if (event.type === "click" || event.key === "Enter") clientside.set_props("focus", { data: data.id });
     },
 
     leaveGrid: () => false,

@@ -13,11 +13,18 @@
   let settled;
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-  const isBlank = (value) => value === null || value === undefined || value.length === 0;
+  const isBlank = (value) => value === null || value === undefined || (typeof value !== "number" && !Object.keys(value).length);
+
+  // components/address.py reads this form.
+  function written() {
+    const pairs = ([name, value]) =>
+      typeof value === "object" ? Object.entries(value).map(([id, each]) => [`${name}.${id}`, each]) : [[name, value]];
+    return `?${new URLSearchParams(Object.entries(view).flatMap(pairs))}`;
+  }
 
   function query() {
     const plain = Object.keys(view).length === 1;
-    return plain ? "" : `?${new URLSearchParams(view)}`;
+    return plain ? "" : written();
   }
 
   function showAddress() {
@@ -108,7 +115,7 @@
     if (!target) return;
     if (target.id === "copy-link") return void copyLink(target);
     const isDownload = target.classList.contains("with-view");
-    target.search = isDownload ? `?${new URLSearchParams(view)}` : query();
+    target.search = isDownload ? written() : query();
     if (isDownload || event.ctrlKey || event.metaKey || target.pathname === location.pathname) return;
     event.preventDefault();
     showAddress();

@@ -15,11 +15,13 @@ READER = """
 import re, sys, time
 import pandas
 from core import InputError
-from core.reading.read import read
+import core.reading.read
+from core.review.dataset import load
+from core.source import Source
 content = open(sys.argv[1], "rb").read()
 start = time.perf_counter()
 try:
-    outcome = f"{len(read(content))} managers"
+    outcome = f"{len(load(Source('file', '', content)).records)} managers"
 except InputError:
     outcome = "refused"
 elapsed = time.perf_counter() - start

@@ -7,12 +7,12 @@ import weakref
 from dash import Dash
 from flask import Flask
 
-from components import downloads, links
+from components import downloads, frame, links
 from components.access import guard
 from components.access.passwords import Passwords
 from components.access.sign_in import require_sign_in
 from components.settings import ASSETS, Settings
-from components.shell import frame, notices, upload
+from components.shell import notices, upload
 from components.tidying import Tidier
 from components.workspace import Workspace
 from core.reading.limits import MOST_BYTES

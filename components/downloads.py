@@ -4,6 +4,7 @@ import io
 
 from flask import Flask, Response, abort, request, send_file
 
+from components.address import view_in
 from components.pack.forms import FORMS
 from components.tables.of_review import managers_table
 from components.tables.table import as_csv
@@ -22,7 +23,7 @@ def register(server: Flask, prefix: str) -> None:
         if name not in MAKERS:
             abort(404)
         try:
-            content = MAKERS[name](review_of(request.args))
+            content = MAKERS[name](review_of(view_in(request.args.items())))
         except InputError as error:
             abort(400, str(error))
         return send_file(io.BytesIO(content), as_attachment=True, download_name=f"shortlist-{name}")

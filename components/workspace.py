@@ -1,10 +1,5 @@
-"""From a request to the review that it is about.
+"""From a request to the review that it is about."""
 
-A *view* is the dictionary that a page, a link and a download all carry: which data (`data`, and `review`
-and `version` for a saved review) and the assumptions that are off their defaults.
-"""
-
-from collections.abc import Mapping
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any
@@ -13,9 +8,9 @@ from cachetools import TTLCache
 from flask import current_app
 
 from components.access.identity import browser_id
+from components.address import View
 from core.errors import InputError
 from core.reading.readback import ReadBack
-from core.review.assumptions import Assumptions
 from core.review.dataset import Dataset, load
 from core.review.review import Review
 from core.source import SEEDED, Source
@@ -24,7 +19,6 @@ from core.storage.reviews import Reviews, SavedReview
 from core.storage.sources import fetch_source
 from core.storage.uploads import Uploads
 
-View = Mapping[str, Any]
 KEY_LENGTH = 10
 CACHE_SECONDS = 900
 CACHE_MEGABYTES = 900
@@ -37,7 +31,7 @@ class StaleView(InputError):
 def _megabytes(dataset: Dataset) -> float:
     """A rough size, with the posteriors that the data set will come to remember."""
     records = dataset.records
-    returns = 0 if records.returns is None else records.returns.size * 1e-5
+    returns = 0 if records.returns is None else records.returns.total.size * 1e-5
     return min(5 + len(records) / 100 + returns + (20 if records.corr is not None else 0), CACHE_MEGABYTES)
 
 
@@ -49,7 +43,7 @@ class Opened:
     @property
     def view(self) -> dict[str, Any]:
         link = {"review": self.saved.token, "version": self.saved.version} if self.saved else {}
-        return link | {"data": self.review.dataset.key[:KEY_LENGTH]} | self.review.assumptions.changed()
+        return link | {"data": self.review.dataset.key[:KEY_LENGTH]} | self.review.settings
 
 
 class Workspace:
@@ -91,7 +85,7 @@ class Workspace:
             )
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
         settings = saved.assumptions | dict(view) if saved and "data" not in view else view
-        return Opened(Review(self._dataset(key), Assumptions.parse(settings)), saved)
+        return Opened(Review.of(self._dataset(key), settings), saved)
 
 
 def workspace() -> Workspace:

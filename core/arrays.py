@@ -1,5 +1,6 @@
 """Array types, and the argument check that every estimator shares."""
 
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,14 @@ def checked_records(x: ArrayLike, se: ArrayLike, at_least: int = 1) -> tuple[Flo
     if not usable.all():
         raise InputError(f"se[{usable.argmin()}] must be a finite number above zero.")
     return records, errors
+
+
+def rows_of(arrays: Any, rows: Ints) -> Any:
+    """A dataclass of arrays, cut down to these rows."""
+    values = {spec.name: getattr(arrays, spec.name) for spec in fields(arrays)}
+    return replace(
+        arrays, **{name: each[rows] for name, each in values.items() if isinstance(each, np.ndarray)}
+    )
 
 
 def chunks(rows: int, cells_per_row: int, cells: int = 40_000) -> list[slice]:

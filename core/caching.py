@@ -1,22 +1,73 @@
-"""`cached_property` as Python 3.12 has it.
-
-In 3.11 it holds one lock across all instances of a class, so one person's slow fit stops everyone else's.
-"""
+"""Remembering work that is dear."""
 
 import sys
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from math import inf
+from threading import Lock
+from typing import Any, TypeVar
 
-__all__ = ["cached_property"]
+from cachetools import TTLCache
+
+__all__ = ["Cache", "cached_property"]
+
+Value = TypeVar("Value")
 
 if sys.version_info >= (3, 12):
     from functools import cached_property
 else:
     import functools
     from contextlib import nullcontext
-    from typing import TypeVar
-
-    Value = TypeVar("Value")
 
     class cached_property(functools.cached_property[Value]):
+        """In 3.11 one lock covers every instance, so one person's slow fit would stop everyone's."""
+
         def __set_name__(self, owner: type, name: str) -> None:
             super().__set_name__(owner, name)
             self.lock = nullcontext()
+
+
+class Cache:
+    """Results by their frozen inputs. Those who ask together share the work, and use keeps a result."""
+
+    def __init__(
+        self,
+        capacity: float,
+        idle_seconds: float = inf,
+        size_of: Callable[[Any], float] = lambda _: 1,
+        **clock: Any,
+    ) -> None:
+        self._kept: TTLCache = TTLCache(
+            capacity, idle_seconds, getsizeof=lambda value: min(size_of(value), capacity), **clock
+        )
+        self._under_way: dict[Hashable, Future] = {}
+        self._lock = Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        mine: Future = Future()
+        with self._lock:
+            if (value := self._kept.get(key, mine)) is not mine:
+                self._kept[key] = value  # only storing renews an entry's time
+                return value
+            shared = self._under_way.setdefault(key, mine)
+        if shared is not mine:
+            return shared.result()
+        try:
+            mine.set_result(value := compute())
+        except BaseException as error:
+            mine.set_exception(error)
+            raise
+        finally:
+            with self._lock:
+                del self._under_way[key]
+                if mine.exception() is None:
+                    self._kept[key] = value
+        return value
+
+    def discard(self, key: Hashable) -> None:
+        with self._lock:
+            self._kept.pop(key, None)
+
+    def expire(self) -> None:
+        with self._lock:
+            self._kept.expire()

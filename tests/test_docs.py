@@ -6,7 +6,7 @@ import pytest
 
 import core
 from components.commands.parser import run
-from core.reading.options import ROLES, SINGLE_OPTIONS
+from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS
 from tests.support.server import ROOT
 
 DOCS = ROOT / "docs"
@@ -30,7 +30,7 @@ def test_command_line_examples(line, tmp_path, monkeypatch, capfd):
 def test_every_public_name_and_override_is_documented():
     python, files = (DOCS / "python.md").read_text(), (DOCS / "files.md").read_text()
     assert [name for name in core.__all__ if name not in python] == []
-    words = [*ROLES, *(f"--{spec.name.replace('_', '-')}" for spec in SINGLE_OPTIONS)]
+    words = [*COLUMN_ROLES, *(f"--{spec.name.replace('_', '-')}" for spec in SINGLE_OPTIONS)]
     assert [word for word in words if f"`{word}`" not in files] == []
 
 

@@ -13,12 +13,17 @@ from core.errors import InputError
 from core.evidence import backtest as backtesting
 from core.reading.limits import MOST_BYTES
 from core.reading.options import SINGLE_OPTIONS, merged
+from core.report.backtest import backtest_design, backtest_finding
+from core.report.decision import proposal_line
+from core.report.figures import report
+from core.report.verdict import verdict
 from core.review.assumptions import Assumptions
 from core.review.dataset import Dataset, load
-from core.review.report import proposal_line, report
+from core.review.policy import Policy
 from core.review.review import Review
-from core.review.verdict import verdict
 from core.source import SEEDED, Source
+
+FLAGGED = [spec for spec in (*Assumptions.specs(), *Policy.specs()) if spec.name != "capital"]
 
 
 def printable(text: str) -> str:
@@ -44,13 +49,13 @@ def _dataset(arguments: Namespace) -> Dataset:
 
 
 def _review(arguments: Namespace) -> Review:
-    dataset, settings = _dataset(arguments), vars(arguments)
-    for role in ("focus", "rival"):
-        if (name := settings[role]) is not None:
-            if name not in dataset.records.names:
-                raise InputError(f"--{role}: no ranked manager is named “{name}”.")
-            settings = settings | {role: dataset.records.names.index(name)}
-    return Review(dataset, Assumptions.parse(settings))
+    dataset, settings = _dataset(arguments), dict(vars(arguments))
+    for flag in (spec.name for spec in FLAGGED if "names_manager" in spec.metadata):
+        if (name := settings.get(flag)) is not None:
+            if not (ids := dataset.records.roster.ids_named([name])):
+                raise InputError(f"--{flag}: no ranked manager is named “{name}”.")
+            (settings[flag],) = ids
+    return Review.of(dataset, settings)
 
 
 def _titled(*tables: Table) -> list[str]:
@@ -61,14 +66,14 @@ def fit(arguments: Namespace) -> str:
     review = _review(arguments)
     if arguments.json:
         return json.dumps(report(review), allow_nan=False)
-    managers = of_review.managers_table(review).rows_at(np.argsort(-review.records.sharpe, kind="stable"))
+    managers = of_review.managers_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
     said = "\n".join(filter(None, [*verdict(review).sentences(), proposal_line(review)]))
     return "\n\n".join(
         [
             review.dataset.label,
             said,
             *_titled(managers, of_review.excluded_table(review)),
-            *review.records.notes,
+            *review.dataset.platform.notes,
         ]
     )
 
@@ -86,16 +91,20 @@ def read(arguments: Namespace) -> str:
 
 
 def backtest(arguments: Namespace) -> str:
-    dataset = _dataset(arguments)
-    result = backtesting.backtest(dataset.records)
-    table = of_review.backtest_table(result)
+    review = _review(arguments)
+    result = backtesting.backtest(review)
+    table, outcome, design = (
+        of_review.backtest_table(result),
+        backtest_finding(result),
+        backtest_design(result),
+    )
     if not arguments.json:
-        return "\n\n".join([dataset.label, result.outcome, as_text(table), result.design])
+        return "\n\n".join([review.dataset.label, outcome, as_text(table), design])
     methods = [{column.key: column.cells[row] for column in table.columns} for row in range(len(table))]
     return json.dumps(
         {
-            "outcome": result.outcome,
-            "design": result.design,
+            "outcome": outcome,
+            "design": design,
             "windows": len(result.trials),
             "methods": methods,
         }

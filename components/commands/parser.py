@@ -8,9 +8,7 @@ from typing import Any, NoReturn
 
 from components.commands import administer, analyse
 from core.errors import InputError
-from core.posterior.prior import FAMILIES
-from core.reading.options import ROLES, SINGLE_OPTIONS, Question
-from core.review.assumptions import NUMERIC
+from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
 from core.version import VERSION
 
 REFUSED = 2
@@ -39,7 +37,11 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
             help=about["about"].replace("%", "%%"),
         )
     group.add_argument(
-        "--role", action="append", default=[], metavar="COLUMN=ROLE", help=f"one of: {', '.join(ROLES)}"
+        "--role",
+        action="append",
+        default=[],
+        metavar="COLUMN=ROLE",
+        help=f"one of: {', '.join(COLUMN_ROLES)}",
     )
     group.add_argument(
         "--include", action="append", default=[], metavar="NAME", help="rank a manager who would be left out"
@@ -49,11 +51,14 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
 
 def _add_assumptions(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("assumptions")
-    group.add_argument("--prior", choices=FAMILIES, help="the shape of the population of skill")
-    for name, about in NUMERIC.items():
-        group.add_argument(
-            _flag(name), metavar="NAME" if about["whole"] else "X", help=about["label"].lower()
+    for spec in analyse.FLAGGED:
+        about = spec.metadata
+        takes = (
+            {"choices": about["choices"]}
+            if "choices" in about
+            else {"metavar": "X" if "bounds" in about else "NAME"}
         )
+        group.add_argument(_flag(spec.name), help=about["label"].lower(), **takes)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -81,7 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
     backtest = command("backtest", analyse.backtest, "fit on earlier years and score on later ones")
     for each in (fit, pack, backtest, command("read", analyse.read, "show how a file is read")):
         _add_reading(each)
-    for each in (fit, pack):
+    for each in (fit, pack, backtest):
         _add_assumptions(each)
     for each in (fit, backtest):
         each.add_argument("--json", action="store_true", help="print unrounded figures as JSON")

@@ -9,7 +9,7 @@ from components.figures.style import (
     PALE,
     RULE,
     Chart,
-    Part,
+    Spec,
     axis,
     figure,
     label,
@@ -19,7 +19,7 @@ from components.figures.style import (
     safe,
 )
 from core.allocation.ranking import Ranking
-from core.review.phrases import chance
+from core.phrases import chance
 
 ROW_HEIGHT = 20
 SYMBOLS = {"Shortlist": "triangle-up", "Watch list": "triangle-down", "": "circle"}
@@ -62,7 +62,7 @@ def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:
         for first, last, top in zip(best, worst, ranking.p_top[shown], strict=True)
     ]
     marks = {"Shortlist": " ▲", "Watch list": " ▼", "": ""}
-    ticks: Part = {"tickmode": "array", "tickvals": rows.tolist(), "showgrid": False, "automargin": True}
+    ticks: Spec = {"tickmode": "array", "tickvals": rows.tolist(), "showgrid": False, "automargin": True}
     labels = [label(1, 1, "True rank (95%) ·<br>chance in top five", xref="paper", yref="paper", xshift=2)]
     if hidden:
         labels.append(

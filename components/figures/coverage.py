@@ -3,15 +3,15 @@
 import numpy as np
 
 from components.figures.style import GREY, PALE, Chart, axis, figure, line, safe
-from core.reading.readback import Histories
+from core.platform.returns import Returns
 
 MOST_NAMED = 40
 MOST_ROWS = 300
 MOST_STEPS = 400
 
 
-def coverage(histories: Histories, ranked: set[str]) -> Chart:
-    present, periods = histories.present, histories.periods
+def coverage(returns: Returns, everyone: tuple[str, ...], ranked: set[str]) -> Chart:
+    present, periods = returns.present, returns.period_names
     order = np.lexsort((-present.sum(axis=0), present.argmax(axis=0)))
     shown = order[np.linspace(0, order.size - 1, min(order.size, MOST_ROWS)).astype(int)]
     step = -(-len(present) // MOST_STEPS)
@@ -19,7 +19,7 @@ def coverage(histories: Histories, ranked: set[str]) -> Chart:
     row, edge = np.nonzero(np.diff(coarse, prepend=False, append=False))
     named, data = shown.size <= MOST_NAMED, []
     for is_ranked, colour, dash in ((True, GREY, "solid"), (False, PALE, "dot" if named else "solid")):
-        ours = np.array([histories.names[i] in ranked for i in shown])[row[::2]] == is_ranked
+        ours = np.array([everyone[i] in ranked for i in shown])[row[::2]] == is_ranked
         spans = np.column_stack([edge[::2] * step, edge[1::2] * step, np.full(ours.size, np.nan)])[ours]
         data.append(
             line(
@@ -41,7 +41,7 @@ def coverage(histories: Histories, ranked: set[str]) -> Chart:
     names = (
         {
             "tickvals": list(range(shown.size)),
-            "ticktext": [safe(histories.names[i]) for i in shown],
+            "ticktext": [safe(everyone[i]) for i in shown],
             "automargin": True,
         }
         if named

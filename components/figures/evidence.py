@@ -9,7 +9,7 @@ from components.figures.style import (
     INK,
     PALE,
     Chart,
-    Part,
+    Spec,
     area,
     axis,
     end_labels,
@@ -39,7 +39,7 @@ STROKES = [
 MOST_LINES = 80
 
 
-def curves(at: Floats, named: dict[str, Floats], x_title: str, y_title: str) -> Part:
+def curves(at: Floats, named: dict[str, Floats], x_title: str, y_title: str) -> Spec:
     """Rules for shrinking, against the face-value diagonal, each labelled at its end."""
     named = {"Face value": at} | named
     strokes = dict(zip(named, [(PALE, "dot"), *STROKES], strict=False))
@@ -141,7 +141,7 @@ def winners(result: Backtest) -> Chart:
     )
 
 
-def sampled_tau(check: Check) -> Part:
+def sampled_tau(check: Check) -> Spec:
     edges = np.linspace(check.exact.quantile(0.0005), check.exact.quantile(0.995), 40)
     at = np.linspace(edges[0], edges[-1], 150)
     exact = check.exact.density(at)
@@ -152,7 +152,7 @@ def sampled_tau(check: Check) -> Part:
     return figure(data, axis("Spread of true skill (τ)"), height_axis(1.25 * exact.max()), labels)
 
 
-def traces(check: Check) -> Part:
+def traces(check: Check) -> Spec:
     at = np.arange(0, check.tau.shape[1], max(check.tau.shape[1] // 200, 1))
     data = [
         line(at, chain[at], colour, 0.8)

@@ -10,7 +10,7 @@ from components.figures.style import (
     GREY_WASH,
     INK,
     Chart,
-    Part,
+    Spec,
     area,
     axis,
     figure,
@@ -23,12 +23,12 @@ from components.figures.style import (
 from core.arrays import Floats
 from core.lab.learning import CrossSection
 from core.lab.winners_curse import Experiment
+from core.phrases import chance, decimal, percent
 from core.posterior.mixture import Mixture
-from core.review.phrases import chance, decimal, percent
 from core.toolkit.conjugate import Beta
 
 
-def _key(entries: list[tuple[str, str]]) -> list[Part]:
+def _key(entries: list[tuple[str, str]]) -> list[Spec]:
     """Where curves overlap too much for labels to sit on them."""
     return [
         label(1, 1 - 0.07 * row, text, colour, "right", "top", xref="paper", yref="paper")

@@ -10,7 +10,7 @@ from components.figures.style import (
     INK,
     PALE,
     Chart,
-    Part,
+    Spec,
     area,
     axis,
     figure,
@@ -22,33 +22,33 @@ from components.figures.style import (
     safe,
     visible,
 )
-from core.review.phrases import a_chance, chance, span
+from core.phrases import a_chance, chance, span
+from core.report.verdict import tau_plausibility
 from core.review.review import SMALL_TAU, Review
-from core.review.verdict import tau_plausibility
 
 
 def _metric(review: Review) -> str:
     return safe(review.records.metric, 24)
 
 
-def _managers(review: Review, y: np.ndarray, what: str) -> list[Part]:
-    """A point a manager, each carrying its position so that a click can move the focus."""
+def _managers(review: Review, y: np.ndarray, what: str) -> list[Spec]:
+    """A point a manager, each carrying its id so that a click can move the focus."""
     records, focus, digits = review.records, review.focus, f":.{review.decimals}f"
     known = np.flatnonzero(~np.isnan(y))
     hover = f"%{{text}}<br>Record %{{x{digits}}}<br>{what} %{{y{digits}}}<extra></extra>"
     return [
         points(
-            records.sharpe[shown],
+            records.raw[shown],
             y[shown],
             colour,
             size,
             text=[safe(records.names[i], 80) for i in shown],
-            customdata=shown.tolist(),
+            customdata=[records.roster.ids[i] for i in shown],
             hovertemplate=hover,
         )
         for shown, colour, size in (
             (
-                known[visible(records.sharpe[known], y[known])],
+                known[visible(records.raw[known], y[known])],
                 "rgba(107,101,91,0.55)",
                 7 if known.size < 150 else 5,
             ),
@@ -57,8 +57,8 @@ def _managers(review: Review, y: np.ndarray, what: str) -> list[Part]:
     ]
 
 
-def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Part:
-    x = review.records.sharpe[review.focus]
+def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Spec:
+    x = review.records.raw[review.focus]
     on_right = x > np.mean(across)
     name = f"<b>{safe(review.focus_name, 26)}</b>"
     return label(x, y, name, ACCENT, "right" if on_right else "left", xshift=-6 if on_right else 6, yshift=5)
@@ -66,8 +66,8 @@ def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Part:
 
 def shrinkage(review: Review) -> Chart:
     records, post, focus = review.records, review.posterior, review.focus
-    across = low, high = padded(records.sharpe)
-    record = records.sharpe[focus]
+    across = low, high = padded(records.raw)
+    record = records.raw[focus]
     data = [
         line(across, across, PALE, 1, "dash"),
         line(across, [post.centre] * 2, PALE, 1),
@@ -92,8 +92,8 @@ def later_results(review: Review) -> Chart:
     records, mean = review.records, review.posterior.mean
     later = records.next_period
     assert later is not None
-    across = low, high = padded(records.sharpe, later)
-    slope, intercept = np.linalg.lstsq(np.column_stack([records.sharpe, np.ones(len(records))]), mean)[0]
+    across = low, high = padded(records.raw, later)
+    slope, intercept = np.linalg.lstsq(np.column_stack([records.raw, np.ones(len(records))]), mean)[0]
     fitted = intercept + slope * np.array(across)
     data = [
         line(across, across, PALE, 1, "dash"),
@@ -107,7 +107,7 @@ def later_results(review: Review) -> Chart:
     ]
     if not np.isnan(later[review.focus]):
         labels.append(_focus_label(review, later[review.focus], across))
-    face, shrunk = (np.nanmean((forecast - later) ** 2) for forecast in (records.sharpe, mean))
+    face, shrunk = (np.nanmean((forecast - later) ** 2) for forecast in (records.raw, mean))
     change = shrunk / max(face, 1e-300) - 1
     title = (
         f"Shrinking {'cut' if change < 0 else 'raised'} the error in forecasting the next period by"
@@ -192,12 +192,20 @@ def tau_posterior(review: Review) -> Chart:
     return Chart(title, figure(data, x_axis, height_axis(1.36), labels))
 
 
+def _luck_to_come(review: Review) -> float:
+    """Under the default assumptions, so that the axis holds still."""
+    usual = Review(review.dataset).posterior
+    later = usual.predictive(review.focus, review.assumptions.horizon)
+    return float(later.sd[0] ** 2 - usual.sd[review.focus] ** 2)
+
+
 def predictive(review: Review) -> Chart:
     records, focus, number = review.records, review.focus, review.number
     truth, later = review.posterior.marginals[[focus]], review.next_period
+    luck_to_come = _luck_to_come(review)
     if review.posterior.diagnostics:  # a curve made of draws is jagged
         truth = truth.with_noise((truth.sd / 8) ** 2)
-    record, reach = records.estimate[focus], 3 * max(np.sqrt(review.later_variance), records.se[focus])
+    record, reach = records.raw[focus], 3 * max(np.sqrt(luck_to_come), records.se[focus])
     middle = float(np.median(records.estimate))
     across = low, high = padded(
         [min(middle, record) - reach, max(middle + reach, record + reach / 2), 0], share=0.02
@@ -225,7 +233,6 @@ def predictive(review: Review) -> Chart:
         line([record] * 2, [0, 2.62], GREY, 1, "dot"),
     ]
     when = f"Next {span(review.assumptions.horizon)}" if review.recorded_years else "On a repeat"
-    corrected = "Corrected record" if records.looks_smoothed[focus] else "Record"
     labels = [
         label(truth.mean[0], 2.4, f"<b>True {_metric(review)}</b>", ACCENT, "center"),
         label(later.mean[0], 1, f"<b>{when}</b>", INK, "center"),
@@ -240,7 +247,7 @@ def predictive(review: Review) -> Chart:
         label(
             record,
             2.62,
-            f"{corrected} {number(record)}",
+            f"Record {number(record)}",
             side="right" if record > low + 0.8 * (high - low) else "center",
         ),
     ]

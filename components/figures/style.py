@@ -16,13 +16,13 @@ FONT = {"family": "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif", "si
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "displaylogo": False, "responsive": True}
 MOST_POINTS = 800
 
-Part = dict[str, Any]
+Spec = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Chart:
     title: str  # states the finding; plain text
-    figure: Part
+    figure: Spec
 
 
 def safe(name: str, longest: int = 36) -> str:
@@ -35,7 +35,7 @@ def compact(values: ArrayLike) -> Floats:
     return np.ascontiguousarray(values, dtype=np.float32)
 
 
-def axis(title: str = "", span: ArrayLike | None = None, **more: Any) -> Part:
+def axis(title: str = "", span: ArrayLike | None = None, **more: Any) -> Spec:
     fixed = {} if span is None else {"range": [float(end) for end in np.asarray(span)]}
     base = {
         "title": {"text": title, "font": {"color": GREY}, "standoff": 6},
@@ -46,12 +46,12 @@ def axis(title: str = "", span: ArrayLike | None = None, **more: Any) -> Part:
     return base | fixed | more
 
 
-def height_axis(top: float | None = None) -> Part:
+def height_axis(top: float | None = None) -> Spec:
     """For a density, whose height has no unit that a reader needs."""
     return axis(span=None if top is None else (0, top), visible=False, rangemode="tozero")
 
 
-def figure(data: list[Part], x: Part, y: Part, labels: list[Part] | None = None, **more: Any) -> Part:
+def figure(data: list[Spec], x: Spec, y: Spec, labels: list[Spec] | None = None, **more: Any) -> Spec:
     layout = {
         "xaxis": (
             {
@@ -78,7 +78,7 @@ def figure(data: list[Part], x: Part, y: Part, labels: list[Part] | None = None,
 
 def line(
     x: ArrayLike, y: ArrayLike, colour: str = GREY, width: float = 1.5, dash: str = "solid", **more: Any
-) -> Part:
+) -> Spec:
     style = {"color": colour, "width": width, "dash": dash}
     return {
         "type": "scatter",
@@ -90,13 +90,13 @@ def line(
     } | more
 
 
-def area(x: ArrayLike, y: ArrayLike, colour: str) -> Part:
+def area(x: ArrayLike, y: ArrayLike, colour: str) -> Spec:
     return line(x, y, width=0, fill="tozeroy", fillcolor=colour)
 
 
 def points(
     x: ArrayLike, y: ArrayLike, colour: str = PALE, size: int = 7, symbol: str = "circle", **more: Any
-) -> Part:
+) -> Spec:
     marker = {"color": colour, "size": size, "symbol": symbol}
     hover = {} if "hovertemplate" in more else {"hoverinfo": "skip"}
     return (
@@ -106,7 +106,7 @@ def points(
     )
 
 
-def histogram(values: Floats, edges: Floats, colour: str = GREY_WASH) -> Part:
+def histogram(values: Floats, edges: Floats, colour: str = GREY_WASH) -> Spec:
     """As a density, counted here so that the browser is sent no raw draws."""
     heights = np.histogram(values, edges)[0] / (values.size * np.diff(edges))
     return area(edges.repeat(2)[1:-1], heights.repeat(2), colour)
@@ -114,7 +114,7 @@ def histogram(values: Floats, edges: Floats, colour: str = GREY_WASH) -> Part:
 
 def label(
     x: float, y: float, text: str, colour: str = GREY, side: str = "left", level: str = "bottom", **more: Any
-) -> Part:
+) -> Spec:
     """`side` and `level` name the edges of the text that touch the point."""
     anchors = {"xanchor": side, "yanchor": level, "align": side}
     return (
@@ -124,7 +124,7 @@ def label(
     )
 
 
-def end_labels(ends: dict[str, float], colours: dict[str, str], span: tuple[float, float]) -> list[Part]:
+def end_labels(ends: dict[str, float], colours: dict[str, str], span: tuple[float, float]) -> list[Spec]:
     """Labels in the right margin, at their lines' ends but nudged apart."""
     gap, placed, below = 0.055 * (span[1] - span[0]), [], np.inf
     for name, height in sorted(ends.items(), key=lambda end: -end[1]):

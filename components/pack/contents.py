@@ -12,20 +12,24 @@ from components.tables import of_review as tables
 from components.tables.of_readback import facts_table
 from components.tables.table import Table, text
 from core.allocation.allocation import Allocation
-from core.allocation.ranking import Ranking, time_to_know
+from core.allocation.ranking import Ranking
 from core.errors import InputError
 from core.evidence.backtest import backtest
 from core.evidence.sensitivity import sensitivity
 from core.posterior.result import SEED
+from core.report.backtest import backtest_design, backtest_finding
+from core.report.decision import allocation_notes, proposal_detail, proposal_finding, weights_finding
+from core.report.ranks import head_to_head, list_findings, time_to_know
+from core.report.robustness import sensitivity_finding
+from core.report.verdict import Verdict, priors_in_use, verdict
 from core.review.review import Review
-from core.review.verdict import Verdict, priors_in_use, verdict
 from core.version import VERSION
 
 FOREST_ROWS, FOREST_NAME_LENGTH = 30, 70
 
 
 @dataclass(frozen=True)
-class Part:
+class Chapter:
     title: str
     findings: list[str]
     table: Table | None = None
@@ -37,67 +41,72 @@ class Part:
 class Pack:
     data_name: str
     verdict: Verdict
-    decision: Part
+    decision: Chapter
     robustness: list[str]  # the sensitivity table's conclusion, which belongs beside the decision
     charts: list[Chart]
-    parts: list[Part]
+    chapters: list[Chapter]
 
 
-def _or_reason(title: str, build: Callable[[str, Review], Part], review: Review) -> Part:
+def _or_reason(title: str, build: Callable[[str, Review], Chapter], review: Review) -> Chapter:
     try:
         return build(title, review)
     except InputError as reason:
-        return Part(title, [], notes=[str(reason)])
+        return Chapter(title, [], notes=[str(reason)])
 
 
-def _decision(title: str, review: Review) -> Part:
+def _decision(title: str, review: Review) -> Chapter:
     proposal = Allocation(review).proposal
-    return Part(title, [proposal.line], notes=[proposal.detail])
+    return Chapter(title, [proposal_finding(proposal)], notes=[proposal_detail(proposal)])
 
 
-def _managers(title: str, review: Review) -> Part:
-    return Part(
-        title, [], tables.managers_table(review).rows_at(np.argsort(-review.records.sharpe, kind="stable"))
+def _managers(title: str, review: Review) -> Chapter:
+    return Chapter(
+        title, [], tables.managers_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
     )
 
 
-def _lists(title: str, review: Review) -> Part:
+def _lists(title: str, review: Review) -> Chapter:
     ranking = Ranking(Allocation(review))
     table = tables.ranks_table(ranking).rows_at(ranking.order)
-    return Part(
+    return Chapter(
         title,
-        ranking.list_sentences(),
+        list_findings(ranking),
         table,
-        [ranking.head_to_head, time_to_know(review)],
+        [head_to_head(ranking), time_to_know(review)],
         forest(ranking, FOREST_ROWS, FOREST_NAME_LENGTH),
     )
 
 
-def _weights(title: str, review: Review) -> Part:
+def _weights(title: str, review: Review) -> Chapter:
     allocation = Allocation(review)
     order = np.lexsort((-review.posterior.mean, -allocation.suggested.round(6)))
-    return Part(
-        title, [allocation.weights_summary], tables.weights_table(allocation).rows_at(order), allocation.notes
+    return Chapter(
+        title,
+        [weights_finding(allocation)],
+        tables.weights_table(allocation).rows_at(order),
+        allocation_notes(allocation),
     )
 
 
-def _backtest(title: str, review: Review) -> Part:
-    result = backtest(review.records)
-    return Part(title, [result.outcome], tables.backtest_table(result), [result.design])
+def _backtest(title: str, review: Review) -> Chapter:
+    result = backtest(review)
+    return Chapter(
+        title, [backtest_finding(result)], tables.backtest_table(result), [backtest_design(result)]
+    )
 
 
-def _sensitivity(title: str, review: Review) -> Part:
+def _sensitivity(title: str, review: Review) -> Chapter:
     result = sensitivity(review)
-    return Part(title, [result.conclusion], tables.sensitivity_table(result, review))
+    return Chapter(title, [sensitivity_finding(result, review)], tables.sensitivity_table(result, review))
 
 
-def _excluded(title: str, review: Review) -> Part:
+def _excluded(title: str, review: Review) -> Chapter:
     table = tables.excluded_table(review)
-    return Part(title, [], table) if len(table) else Part(title, [], notes=["No manager was excluded."])
+    return Chapter(title, [], table) if len(table) else Chapter(title, [], notes=["No manager was excluded."])
 
 
-def _provenance(title: str, review: Review) -> Part:
-    dataset, assumptions = review.dataset, review.assumptions
+def _provenance(title: str, review: Review) -> Chapter:
+    dataset, policy = review.dataset, review.policy
     options = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in dataset.options.items())
     facts = {
         "Data": dataset.label,
@@ -106,10 +115,10 @@ def _provenance(title: str, review: Review) -> Part:
         "Recipe" if dataset.simulated else "Overrides": options or "the defaults",
         "Priors": priors_in_use(review).removeprefix("Priors: "),
         "Departures from the defaults": "; ".join(verdict(review).departures) or "none",
-        "Horizon and hurdle": f"{assumptions.horizon:g} years; {review.number(review.hurdle)}",
+        "Horizon and hurdle": f"{review.assumptions.horizon:g} years; {review.number(review.hurdle)}",
         "Committee's limits": (
-            f"{assumptions.confidence:g}% confidence; {assumptions.turnover:g}% of capital moved;"
-            f" {assumptions.false_picks:g}% false picks"
+            f"{policy.confidence:g}% confidence; {policy.turnover:g}% of capital moved;"
+            f" {policy.false_picks:g}% false picks"
         ),
         "Computation": (
             f"sampled: {review.posterior.diagnostics}"
@@ -119,15 +128,15 @@ def _provenance(title: str, review: Review) -> Part:
         "Seed of the draws": str(SEED),
         "Shortlist version": VERSION,
     }
-    return Part(
+    return Chapter(
         title,
         [],
         Table(title, [text("what", "Item", list(facts)), text("value", "Detail", list(facts.values()))]),
-        list(review.records.notes),
+        list(dataset.platform.notes),
     )
 
 
-PARTS = {
+CHAPTERS = {
     "Managers": _managers,
     "Shortlist and watch list": _lists,
     "Suggested weights": _weights,
@@ -140,13 +149,13 @@ PARTS = {
 
 def pack_of(review: Review) -> Pack:
     charts = [figures.shrinkage(review), figures.predictive(review), figures.tau_posterior(review)]
-    parts = [_or_reason(title, build, review) for title, build in PARTS.items()]
-    robustness = parts[list(PARTS).index("Sensitivity")].findings
+    chapters = [_or_reason(title, build, review) for title, build in CHAPTERS.items()]
+    robustness = chapters[list(CHAPTERS).index("Sensitivity")].findings
     return Pack(
         review.dataset.label,
         verdict(review),
         _or_reason("Decision", _decision, review),
         robustness,
         charts,
-        parts,
+        chapters,
     )

@@ -17,7 +17,7 @@ def as_html(pack: Pack) -> str:
     template = Environment(autoescape=True).from_string(
         Path(__file__).with_name("pack.html").read_text(encoding="utf-8")
     )
-    charts = [*pack.charts, *(part.chart for part in pack.parts if part.chart)]
+    charts = [*pack.charts, *(chapter.chart for chapter in pack.chapters if chapter.chart)]
     # Plotly's JSON escapes <, > and /, so no name can close the script that holds it.
     drawings = to_json_plotly(
         {

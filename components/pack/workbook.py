@@ -45,9 +45,9 @@ def _add_sheet(book: xlsxwriter.Workbook, table: Table) -> None:
 def as_workbook(pack: Pack) -> bytes:
     said = [("Data", pack.data_name), *(("Verdict", sentence) for sentence in pack.verdict.sentences())]
     said += [
-        (part.title, sentence)
-        for part in (pack.decision, *pack.parts)
-        for sentence in (*part.findings, *part.notes)
+        (chapter.title, sentence)
+        for chapter in (pack.decision, *pack.chapters)
+        for sentence in (*chapter.findings, *chapter.notes)
     ]
     topics, sentences = zip(*said, strict=True)
     out = io.BytesIO()
@@ -55,7 +55,7 @@ def as_workbook(pack: Pack) -> bytes:
         _add_sheet(
             book, Table("Findings", [text("topic", "Topic", topics), text("finding", "Finding", sentences)])
         )
-        for part in pack.parts:
-            if part.table is not None:
-                _add_sheet(book, part.table)
+        for chapter in pack.chapters:
+            if chapter.table is not None:
+                _add_sheet(book, chapter.table)
     return out.getvalue()

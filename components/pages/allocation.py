@@ -25,9 +25,11 @@ from components.shell.widgets import (
 from components.tables.of_review import weights_table
 from components.workspace import Opened, View, review_of
 from core.allocation.allocation import Allocation
-from core.allocation.ranking import Ranking, score_candidate, time_to_know
+from core.allocation.ranking import Ranking, score_candidate
 from core.errors import InputError
-from core.review.phrases import a_chance, decimal
+from core.phrases import a_chance, decimal
+from core.report.decision import allocation_notes, proposal_detail, proposal_finding, weights_finding
+from core.report.ranks import head_to_head, list_findings, time_to_know
 from core.review.review import Review
 
 CONTROLS = Controls(
@@ -62,7 +64,7 @@ def _candidate_section() -> html.Section:
 
 
 def layout(opened: Opened) -> list[Any]:
-    review, assumptions = opened.review, opened.review.assumptions
+    review, policy = opened.review, opened.review.policy
     packs = [
         download_link("Committee pack", "pack.html", primary=True),
         download_link("Workbook", "pack.xlsx"),
@@ -74,14 +76,14 @@ def layout(opened: Opened) -> list[Any]:
         return [title, html.P(str(reason), className="reason")]
     return [
         CONTROLS.stores(opened.view),
-        dcc.Store(id="set-capital", data=assumptions.capital),
+        dcc.Store(id="set-capital", data=dict(policy.capital)),
         title,
         section(
             "Proposal check",
             row(
                 manager_field("set-focus", "Manager", review, allocation.manager),
-                number_field("set-multiple", "Multiply capital by", assumptions.multiple),
-                number_field("set-confidence", "Confidence required, %", assumptions.confidence),
+                number_field("set-multiple", "Multiply capital by", policy.multiple),
+                number_field("set-confidence", "Confidence required, %", policy.confidence),
             ),
             panel("proposal"),
         ),
@@ -97,8 +99,8 @@ def layout(opened: Opened) -> list[Any]:
         section(
             "Suggested weights",
             row(
-                number_field("set-cap", "Cap per manager, %", assumptions.cap, "automatic"),
-                number_field("set-turnover", "Most capital moved, %", assumptions.turnover),
+                number_field("set-cap", "Cap per manager, %", policy.cap, "automatic"),
+                number_field("set-turnover", "Most capital moved, %", policy.turnover),
                 search_box("weights"),
             ),
             panel("weights-summary"),
@@ -113,7 +115,7 @@ def layout(opened: Opened) -> list[Any]:
             "Shortlist and watch list",
             row(
                 number_field("set-hurdle", "Hurdle", review.hurdle),
-                number_field("set-false_picks", "False picks allowed, %", assumptions.false_picks),
+                number_field("set-false_picks", "False picks allowed, %", policy.false_picks),
             ),
             panel("lists"),
         ),
@@ -122,12 +124,12 @@ def layout(opened: Opened) -> list[Any]:
 
 
 def _proposal(allocation: Allocation) -> list[Any]:
-    return [finding(allocation.proposal.line), html.P(allocation.proposal.detail)]
+    return [finding(proposal_finding(allocation.proposal)), html.P(proposal_detail(allocation.proposal))]
 
 
 def _lists(ranking: Ranking) -> list[Any]:
     plot = html.Div(chart("forest", forest(ranking)), className="scrolls tall", tabIndex=0)
-    return [*map(finding, ranking.list_sentences()), plot]
+    return [*map(finding, list_findings(ranking)), plot]
 
 
 def _candidate(review: Review, own_prior: bool, typed: tuple[str, ...]) -> html.P:
@@ -166,7 +168,7 @@ def register(app: Dash) -> None:
         ranking = Ranking(Allocation(review_of(view)))
         return (
             or_reason(lambda: _proposal(ranking.allocation)),
-            finding(ranking.head_to_head),
+            finding(head_to_head(ranking)),
             _lists(ranking),
         )
 
@@ -178,14 +180,20 @@ def register(app: Dash) -> None:
     )
     def suggest(view: View) -> tuple[Any, ...]:
         allocation = Allocation(review_of(view))
-        summary = or_reason(lambda: [finding(allocation.weights_summary), notes(allocation.notes)])
+        summary = or_reason(
+            lambda: [finding(weights_finding(allocation)), notes(allocation_notes(allocation))]
+        )
         table = weights_table(allocation, with_suggestion=isinstance(summary, list))
         editable = {
             "editable": {"function": "params.data.open"},
             "cellClass": "editable ag-right-aligned-cell",
         }
         columns = column_defs(table, capital=editable, mean={"initialSort": "desc"})
-        return summary, columns, row_data(table, open=allocation.is_open.tolist())
+        return (
+            summary,
+            columns,
+            row_data(table, id=allocation.review.records.roster.ids, open=allocation.is_open.tolist()),
+        )
 
     @app.callback(
         Output("candidate", "children"),

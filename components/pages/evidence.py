@@ -26,35 +26,44 @@ from core.evidence.backtest import backtest
 from core.evidence.mcmc_check import Check, run_check, samplers_for
 from core.evidence.priors import compare_priors
 from core.evidence.sensitivity import sensitivity
-from core.review.phrases import percent
+from core.phrases import percent
+from core.report.backtest import backtest_design, backtest_finding
+from core.report.robustness import priors_finding, priors_notes, sensitivity_finding
 from core.review.review import Review
 
 CONTROLS = Controls("evidence", {"focus": ("evidence-focus", "value")})
 
 
 def _backtest(review: Review) -> list[Any]:
-    result = review.dataset.remembered("backtest", lambda: backtest(review.records))
+    result = review.dataset.results.get((backtest, review.under(years=None).model), lambda: backtest(review))
     plot = chart("winners", figures.winners(result)) if len(result.trials) > 1 else None
     return [
-        finding(result.outcome),
-        row(html.Div([small_table(backtest_table(result)), notes([result.design])]), plot, kind="two"),
+        finding(backtest_finding(result)),
+        row(
+            html.Div([small_table(backtest_table(result)), notes([backtest_design(result)])]),
+            plot,
+            kind="two",
+        ),
     ]
 
 
 def _sensitivity(review: Review) -> list[Any]:
     result = sensitivity(review)
     plot = chart("by-tau", figures.by_tau(review)) if review.can_learn else None
-    return [finding(result.conclusion), row(small_table(sensitivity_table(result, review)), plot, kind="two")]
+    return [
+        finding(sensitivity_finding(result, review)),
+        row(small_table(sensitivity_table(result, review)), plot, kind="two"),
+    ]
 
 
 def _priors(review: Review) -> list[Any]:
-    comparison = review.dataset.remembered((review.stretch, "priors"), lambda: compare_priors(review))
+    comparison = review.dataset.results.get((compare_priors, review.model), lambda: compare_priors(review))
     about = (
         "The score is how well each prior predicts a manager who was left out of the fit. Higher is better."
     )
-    scores = html.Div([small_table(scores_table(comparison)), notes([about, *comparison.notes])])
+    scores = html.Div([small_table(scores_table(comparison)), notes([about, *priors_notes(comparison)])])
     return [
-        finding(comparison.conclusion),
+        finding(priors_finding(comparison)),
         row(scores, chart("curves", figures.priors_compared(comparison, review)), kind="two"),
     ]
 
@@ -88,10 +97,7 @@ def layout(opened: Opened) -> list[Any]:
         section(
             "Backtest",
             panel("backtest"),
-            about=(
-                "The default model, fitted on earlier records and scored on later ones. The sliders play no"
-                " part."
-            ),
+            about=("The model in use, fitted on earlier records and scored on later ones."),
         ),
         section(
             "Sensitivity",

@@ -28,7 +28,6 @@ from components.workspace import Opened, View, review_of, workspace
 from core.errors import InputError
 from core.lab.learning import observed_cross_section, simulated_cross_section
 from core.lab.winners_curse import RULES, repeat
-from core.posterior.normal import net_of_shared_noise
 from core.posterior.prior import FEWEST_TO_LEARN
 from core.records.simulate import Simulation
 from core.review.dataset import load
@@ -144,7 +143,7 @@ def _learning(skill: Any, noise: float, view: View) -> list[Any]:
         review = review_of(view)
         if not review.can_learn:
             raise InputError(f"A prior can be learnt only from {FEWEST_TO_LEARN} or more managers.")
-        found = observed_cross_section(*net_of_shared_noise(review.records.estimate, review.dataset.noise))
+        found = observed_cross_section(*Review(review.dataset).posterior.net_records)
     else:
         found = simulated_cross_section(skill, noise)
     return [

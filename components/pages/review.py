@@ -10,9 +10,9 @@ from components.shell.view import Controls
 from components.shell.widgets import aria, chart, download_link, notes, number_field, row, section, slider
 from components.tables.of_review import excluded_table, managers_table
 from components.workspace import Opened, View, review_of
-from core.review.report import proposal_line
+from core.report.decision import proposal_line
+from core.report.verdict import verdict
 from core.review.review import Review
-from core.review.verdict import verdict
 
 CONTROLS = Controls(
     "review",
@@ -119,7 +119,7 @@ def layout(opened: Opened) -> list[Any]:
                 download_link("Download table", "managers.csv"),
             ),
             grid("managers", len(review.records), eventListeners=pick),
-            notes(review.records.notes),
+            notes(review.dataset.platform.notes),
             about="Click a row, or press Enter on it, to put that manager in focus.",
         ),
         _excluded(review),
@@ -180,7 +180,7 @@ def register(app: Dash) -> None:
     def fill_table(view: View) -> tuple[Any, Any]:
         review = review_of(view)
         table = managers_table(review)
-        rows = row_data(table)
+        rows = row_data(table, id=review.records.roster.ids)
         rows[review.focus]["focus"] = True
         return column_defs(table, sharpe={"initialSort": "desc"}, remarks={"flex": 3.4}), rows
 

@@ -44,7 +44,7 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def row_data(table: Table, **more: Sequence[Any]) -> list[dict[str, Any]]:
-    columns = {"position": range(len(table))} | {column.key: column.cells for column in table.columns} | more
+    columns = {column.key: column.cells for column in table.columns} | more
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from components.figures.style import CONFIG, Chart, Part
+from components.figures.style import CONFIG, Chart, Spec
 from components.links import link_to
 from components.tables.table import Table
 from core.errors import InputError
+from core.report.verdict import verdict
 from core.review.review import Review
-from core.review.verdict import verdict
 
 BLANK = {
     "data": [],
@@ -30,7 +30,7 @@ def aria(**attributes: str) -> dict[str, Any]:
     return {f"aria-{name}": value for name, value in attributes.items()}
 
 
-def graph(id: str, figure: Part = BLANK, size: str = "") -> html.Div:
+def graph(id: str, figure: Spec = BLANK, size: str = "") -> html.Div:
     """The graph fills a holder, whose height the style sheet sets unless the figure has its own."""
     height = figure["layout"].get("height")
     plot = dcc.Graph(id=id, figure=figure, config=CONFIG, style={"height": "100%"})  # type: ignore[arg-type]
@@ -115,11 +115,10 @@ def choice_field(id: Any, label: str, options: dict[Any, str], value: Any, **mor
 
 def manager_field(id: str, label: str, review: Review, chosen: int) -> html.Div:
     """Best records first. On a vast platform, the table on the Review page reaches the rest."""
-    offered = dict.fromkeys([*np.argsort(-review.records.sharpe)[:MOST_CHOICES].tolist(), chosen])
-    return html.Div(
-        choice_field(id, label, {each: review.records.names[each] for each in offered}, chosen),
-        className="wide",
-    )
+    offered = dict.fromkeys([*np.argsort(-review.records.raw)[:MOST_CHOICES].tolist(), chosen])
+    roster = review.records.roster
+    choices = {roster.ids[each]: roster.names[each] for each in offered}
+    return html.Div(choice_field(id, label, choices, roster.ids[chosen]), className="wide")
 
 
 def slider(

@@ -1,9 +1,9 @@
 """The read-back's tables, for the Data page and the command line."""
 
-import numpy as np
-
 from components.tables.table import Column, Table, text
-from core.reading.options import ROLES, SINGLE_OPTIONS
+from core.platform.returns import Returns
+from core.platform.summary import Summary
+from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS
 from core.reading.readback import ReadBack
 from core.records.records import Records
 
@@ -27,44 +27,45 @@ def columns_table(readback: ReadBack) -> Table:
         [
             text("name", "Column", names),
             text("example", "First value", [readback.examples[name] for name in names]),
-            text("role", "Role", [ROLES[role] for role in readback.roles.values()]),
+            text("role", "Role", [COLUMN_ROLES[role] for role in readback.roles.values()]),
         ],
     )
+
+
+def _of_returns(returns: Returns) -> list[Column]:
+    raw, periods = returns.raw, returns.period_names
+    ends = [
+        text(
+            label.lower(),
+            label,
+            [periods[row] if count else "" for row, count in zip(rows, raw.count, strict=True)],
+        )
+        for label, rows in zip(("From", "To"), returns.spans, strict=True)
+    ]
+    return [
+        *ends,
+        Column("count", "Returns", raw.count, places=0),
+        Column("return", "Annual excess return", raw.annual_return, "percent"),
+        Column("volatility", "Volatility", raw.volatility, "percent"),
+        Column("sharpe", "Sharpe ratio", raw.sharpe, places=3),
+    ]
+
+
+def _of_summary(summary: Summary) -> list[Column]:
+    return [
+        Column("sharpe", "Record", summary.record, places=3),
+        Column("years", "Years", summary.years, places=3),
+        Column("se", "Standard error", summary.se, places=3),
+    ]
 
 
 def records_table(readback: ReadBack, records: Records | None) -> Table:
     """Everyone in the file, with the figures that tie to a factsheet."""
     reasons = {each.name: each.reason for each in records.excluded} if records else {}
-    if (histories := readback.histories) is not None:
-        names, raw, present = histories.names, histories.raw, histories.present
-        ends = {"From": present.argmax(axis=0), "To": len(present) - 1 - present[::-1].argmax(axis=0)}
-        columns = [
-            *(
-                text(
-                    label.lower(),
-                    label,
-                    [
-                        histories.periods[row] if count else ""
-                        for row, count in zip(rows, raw.count, strict=True)
-                    ],
-                )
-                for label, rows in ends.items()
-            ),
-            Column("count", "Returns", raw.count, places=0),
-            Column("return", "Annual excess return", raw.annual_return, "percent"),
-            Column("volatility", "Volatility", raw.volatility, "percent"),
-            Column("sharpe", "Sharpe ratio", raw.sharpe, places=3),
-        ]
-    elif records is not None:
-        names, blanks = [*records.names, *reasons], np.full(len(reasons), np.nan)
-        figures = (
-            ("sharpe", "Record", records.sharpe),
-            ("years", "Years", records.years),
-            ("se", "Standard error", records.se),
-        )
-        columns = [Column(key, label, np.append(values, blanks), places=3) for key, label, values in figures]
-    else:
-        names, columns = [], []
+    names, columns = [], []
+    if (platform := readback.platform) is not None:
+        names, reported = list(platform.roster.names), platform.reported
+        columns = _of_returns(reported) if isinstance(reported, Returns) else _of_summary(reported)
     why = text("reason", "Why excluded", [reasons.get(name, "") for name in names])
     return Table("Managers", [text("name", "Manager", names), *columns, why])
 

@@ -8,7 +8,7 @@ from core.allocation.ranking import Ranking
 from core.evidence.backtest import METHODS, Backtest
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
-from core.review.report import manager_figures
+from core.report.figures import manager_figures
 from core.review.review import Review
 
 
@@ -47,7 +47,7 @@ def _remarks(review: Review) -> list[str]:
     if records.autocorrelation is not None:
         for manager in np.flatnonzero(records.looks_smoothed):
             remarks[manager].append(f"smoothed (autocorr. {records.autocorrelation[manager]:.2f})")
-    for manager in np.flatnonzero(records.closed if records.closed is not None else []):
+    for manager in np.flatnonzero(records.roster.closed):
         remarks[manager].append("closed")
     return ["; ".join(each).capitalize() for each in remarks]
 

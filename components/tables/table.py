@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from core.review.phrases import chance, decimal, percent
+from core.phrases import chance, decimal, percent
 
-Kind = Literal["text", "number", "chance", "percent"]
+Format = Literal["text", "number", "chance", "percent"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Column:
     key: str
     label: str
     values: Sequence[Any] | np.ndarray
-    kind: Kind = "number"
+    kind: Format = "number"
     places: int = 2
 
     @property

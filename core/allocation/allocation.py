@@ -10,7 +10,6 @@ from core.allocation.weights import NoPositiveReturn, best_weights
 from core.arrays import Bools, Floats
 from core.caching import cached_property
 from core.errors import InputError
-from core.review.phrases import a_chance, counted, decimal, percent
 from core.review.review import Review
 
 DRAW_CELLS = 1_000_000
@@ -45,46 +44,6 @@ class Proposal:
             return "Supported"
         return "Likely to hurt" if 1 - self.chance_it_helps >= self.confidence else "Not proven"
 
-    @property
-    def action(self) -> str:
-        verbs = {0: "Withdrawing", 0.5: "Halving", 2: "Doubling", 3: "Tripling"}
-        verb, capital = verbs.get(self.multiple), f"{self.name}'s capital"
-        return f"{verb} {capital}" if verb else f"Multiplying {capital} by {self.multiple:g}"
-
-    def _sized(self, change: float, base: float) -> str:
-        # A share of a Sharpe ratio near or below zero means nothing.
-        if min(self.sharpe, self.face_sharpe) <= 0.1:
-            return decimal(change, 3, signed=True)
-        widest = max(abs(self.low), abs(self.high), 1e-8) / self.sharpe
-        return percent(change / base, min(max(1, -1 - math.floor(math.log10(widest))), 5), signed=True)
-
-    @property
-    def line(self) -> str:
-        if self.decision == "No change":
-            return f"{self.action} changes nothing: its share stays at {percent(self.weight_before)}."
-        effect = (
-            "This is judged on return: the platform is expected to lose to cash, and more risk alone lifts"
-            " a negative Sharpe ratio."
-            if self.judged_on_return
-            else f"Expect {self._sized(self.change, self.sharpe)} on the platform's Sharpe ratio, where face"
-            f" value promises {self._sized(self.face_change, self.face_sharpe)}."
-        )
-        return (
-            f"{self.decision}: {self.action[0].lower()}{self.action[1:]} has {a_chance(self.chance_it_helps)}"
-            f" of helping ({self.confidence * 100:g}% required). {effect}"
-        )
-
-    @property
-    def detail(self) -> str:
-        low, high = (self._sized(end, self.sharpe) for end in (self.low, self.high))
-        places = 2 if abs(self.change) >= 0.01 else 4
-        return (
-            f"Its share goes from {percent(self.weight_before)} to {percent(self.weight_after)}, with the"
-            f" others changed pro rata. The platform's expected Sharpe ratio goes from"
-            f" {decimal(self.sharpe, places)} to {decimal(self.sharpe + self.change, places)}; the 95% range"
-            f" of the change is {low} to {high}."
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Allocation:
@@ -100,17 +59,14 @@ class Allocation:
 
     @cached_property
     def is_open(self) -> Bools:
-        closed = self.review.records.closed
-        return np.ones(len(self.review.records), dtype=bool) if closed is None else ~closed
+        return ~self.review.records.roster.closed
 
     @cached_property
     def capital(self) -> Floats:
-        given = self.review.records.capital
-        capital = (
-            np.ones(self.is_open.size) if given is None or np.isnan(given).all() else np.nan_to_num(given)
-        )
-        for position, amount in self.review.assumptions.capital_edits().items():
-            capital[position] = amount
+        roster = self.review.records.roster
+        capital = np.ones(len(roster)) if np.isnan(roster.capital).all() else np.nan_to_num(roster.capital)
+        for id, amount in self.review.policy.capital:
+            capital[roster.position(id)] = amount
         if not (capital := capital * self.is_open).any():
             raise InputError("No open manager has any capital. Give at least one some.")
         return capital
@@ -120,25 +76,8 @@ class Allocation:
         return self.capital / self.capital.sum()
 
     @cached_property
-    def _risk(self) -> tuple[Risk, list[str]]:
-        return self.review.dataset.remembered("risk", lambda: risk_of(self.review.records))
-
-    @property
     def risk(self) -> Risk:
-        return self._risk[0]
-
-    @property
-    def notes(self) -> list[str]:
-        given, notes = self.review.records.capital, []
-        if given is None or np.isnan(given).all():
-            notes.append("The data give no capital, so each open manager starts with 1 unit.")
-        elif blank := int((np.isnan(given) & self.is_open).sum()):
-            notes.append(f"Capital is blank for {counted(blank, 'open manager')}, and taken as none.")
-        if edits := self.review.assumptions.capital_edits():
-            notes.append(f"Capital was edited for {counted(len(edits), 'manager')}.")
-        if closed := int((~self.is_open).sum()):
-            notes.append(f"Closed managers ({closed:,}) inform the fit and get no capital.")
-        return [*notes, *self._risk[1], "Capacity, fees on moving and liquidity are not modelled."]
+        return self.review.dataset.results.get(risk_of, lambda: risk_of(self.review.records))
 
     @cached_property
     def draws(self) -> Floats:
@@ -155,11 +94,11 @@ class Allocation:
 
     @cached_property
     def proposal(self) -> Proposal:
-        review, manager, assumptions = self.review, self.manager, self.review.assumptions
+        review, manager, policy = self.review, self.manager, self.review.policy
         name, capital = review.records.names[manager], self.capital.copy()
         if not self.is_open[manager]:
             raise InputError(f"{name} has closed, and can be given no capital.")
-        capital[manager] *= assumptions.multiple
+        capital[manager] *= policy.multiple
         if not capital.any():
             raise InputError(f"{name} holds all the capital, so there is nowhere to move it.")
         proposed, before = capital / capital.sum(), self.risk.exposures(self.current)
@@ -172,8 +111,8 @@ class Allocation:
         gain = review.posterior.weighted_sum(moved_risk) if losing else change
         return Proposal(
             name,
-            assumptions.multiple,
-            assumptions.confidence / 100,
+            policy.multiple,
+            policy.confidence / 100,
             float(self.current[manager]),
             float(proposed[manager]),
             float(before @ mean),
@@ -190,11 +129,11 @@ class Allocation:
     def cap(self) -> float:
         """In percent. The default never conflicts with what is already held."""
         usual = max(USUAL_CAP, 200 / self.is_open.sum(), 100 * self.current.max() - 1e-9)
-        return self.review.assumptions.cap or min(math.ceil(usual), 100)
+        return self.review.policy.cap or min(math.ceil(usual), 100)
 
     def _best(self, sharpe: Floats, risk: Risk) -> Floats:
         """Where nothing beats cash, the present platform's return takes the place of cash's."""
-        limits = self.current, self.is_open, self.cap / 100, self.review.assumptions.turnover / 100
+        limits = self.current, self.is_open, self.cap / 100, self.review.policy.turnover / 100
         try:
             return best_weights(sharpe, risk, *limits)
         except NoPositiveReturn:
@@ -216,22 +155,3 @@ class Allocation:
 
     def expected_sharpe(self, weights: Floats) -> float:
         return float(self.risk.exposures(weights) @ self.review.posterior.mean)
-
-    @property
-    def weights_summary(self) -> str:
-        moving = f"Moving {percent(np.maximum(self.suggested - self.current, 0).sum(), 0)} of the capital"
-        capped = f"with no manager above {self.cap:g}%"
-        returns = self.review.posterior.mean * self.risk.volatility
-        before, after = self.current @ returns, self.suggested @ returns
-        if before < after <= 0:
-            return (
-                f"No allocation within these limits is expected to beat cash. {moving} cuts the expected loss"
-                f" by {percent(1 - after / before, 0)}, {capped}."
-            )
-        now, suggested, face = (
-            decimal(self.expected_sharpe(w)) for w in (self.current, self.suggested, self.at_face_value)
-        )
-        return (
-            f"{moving} takes the platform's expected Sharpe ratio from {now} to {suggested}, {capped}."
-            f" Weights that trust the records would be expected to give {face}."
-        )

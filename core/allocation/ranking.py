@@ -9,7 +9,6 @@ from core.arrays import Bools, Floats, Ints, chunks
 from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.mixture import Mixture
-from core.review.phrases import a_chance, counted, decimal
 from core.review.review import Review
 
 TOP = 5
@@ -62,13 +61,13 @@ class Ranking:
     @cached_property
     def shortlist(self) -> Ints:
         return largest_list(
-            1 - self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100
+            1 - self.review.above_hurdle, self.allocation.is_open, self.review.policy.false_picks / 100
         )
 
     @cached_property
     def watch_list(self) -> Ints:
         return largest_list(
-            self.review.above_hurdle, self.allocation.is_open, self.review.assumptions.false_picks / 100
+            self.review.above_hurdle, self.allocation.is_open, self.review.policy.false_picks / 100
         )
 
     @cached_property
@@ -84,35 +83,15 @@ class Ranking:
         above = self.allocation.draws[:, members] > self.review.hurdle
         return int(np.quantile((above != (side == "above")).sum(axis=1), 0.95, method="higher"))
 
-    def list_sentences(self) -> list[str]:
-        review, sentences = self.review, []
-        for title, side, members in (
-            ("Shortlist", "above", self.shortlist),
-            ("Watch list", "below", self.watch_list),
-        ):
-            claim = f"truly {side} {review.number(review.hurdle)}"
-            rate = f"{review.assumptions.false_picks:g}%"
-            if not members.size:
-                sentences.append(
-                    f"{title}: empty. No one can be called {claim} with false picks held to {rate}."
-                )
-                continue
-            named = [review.records.names[member] for member in members[:8]]
-            named = named[: 3 if sum(map(len, named)) > 200 else None]
-            names = ", ".join(named)
-            more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
-            limit = counted(self.false_at_worst(members, side), "manager")
-            sentences.append(
-                f"{title}: {counted(members.size, 'manager')} {claim} ({names}{more}). At most {rate}"
-                f" are expected to be false picks; the 95% limit is {limit}."
-            )
-        return sentences
-
     @property
     def rival(self) -> int:
-        chosen = self.review.assumptions.rival
+        chosen = self.review.policy.rival
         others = (int(other) for other in self.order if other != self.allocation.manager)
-        return next(others, self.allocation.manager) if chosen is None else chosen
+        return (
+            next(others, self.allocation.manager)
+            if chosen is None
+            else self.review.records.roster.position(chosen)
+        )
 
     @property
     def chance_better(self) -> float:
@@ -121,37 +100,6 @@ class Ranking:
         gap = np.zeros(self.order.size)
         gap[[self.allocation.manager, self.rival]] = 1, -1
         return 1 - float(self.review.posterior.weighted_sum(gap).cdf(0)[0])
-
-    @property
-    def head_to_head(self) -> str:
-        names, first = self.review.records.names, self.allocation.manager
-        if first == self.rival:
-            return "Choose two different managers to compare."
-        return (
-            f"There is {a_chance(self.chance_better)} that {names[first]} is truly better than"
-            f" {names[self.rival]}."
-        )
-
-
-def time_to_know(review: Review) -> str:
-    """A record of 1/τ² years has as much precision as the population."""
-    fixed = review.prior.tau
-    tau2 = fixed**2 if fixed is not None or review.plug_in is None else float(review.plug_in.tau2)  # type: ignore[operator]
-    basis = "the fixed spread (τ)" if fixed is not None else "the empirical-Bayes spread (τ)"
-    if tau2 < 1e-3:
-        said = f"At {basis}, no realistic length of record counts as much as the prior."
-    else:
-        said = (
-            f"At {basis}, a manager's own record counts as much as the prior after {decimal(1 / tau2, 1)}"
-            " years."
-        )
-    if fixed is not None or review.learnt is None:
-        return said
-    longest, shortest = (1 / max(tau, 1e-9) ** 2 for tau in review.learnt.tau.interval())
-    return (
-        f"{said} The 95% range is {decimal(shortest, 1)} to"
-        f" {'over 100' if longest > 100 else decimal(longest, 1)} years."
-    )
 
 
 def score_candidate(

@@ -57,27 +57,13 @@ def _return_loadings(returns: Floats, sharpe: Floats, periods_per_year: float) -
     )
 
 
-def risk_of(records: Records) -> tuple[Risk, list[str]]:
-    """The risk model, and what it had to assume."""
-    k, notes = len(records), []
-    volatility = np.full(k, np.nan) if records.volatility is None else records.volatility
-    if (unknown := np.isnan(volatility)).all():
-        volatility = np.ones(k)
-        notes.append("The data give no volatility, so all managers are taken as equally risky.")
-    elif unknown.any():
-        volatility = np.where(unknown, np.nanmedian(volatility), volatility)
-        notes.append(f"{unknown.sum()} managers have no volatility, and are given the median.")
-    if records.returns is not None and records.periods_per_year is not None:
-        loadings = _return_loadings(records.returns.to_numpy(), records.sharpe, records.periods_per_year)
-        notes.append(
-            f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years."
-        )
+def risk_of(records: Records) -> Risk:
+    """A manager with no volatility is given the median."""
+    volatility = np.full(len(records), np.nan) if records.volatility is None else records.volatility
+    unknown = np.isnan(volatility)
+    volatility = np.where(unknown, 1 if unknown.all() else np.nanmedian(volatility), volatility)
+    if records.returns is not None:
+        loadings = _return_loadings(records.returns.excess, records.sharpe, records.returns.per_year)
     else:
-        loadings = np.full((k, 1), np.sqrt(records.average_correlation))
-        alike = (
-            f"correlated {records.average_correlation:g} with each other"
-            if records.average_correlation
-            else "independent"
-        )
-        notes.append(f"The data hold no returns, so managers are taken as {alike}.")
-    return Risk(volatility, 1 - (loadings**2).sum(axis=1), loadings), notes
+        loadings = np.full((len(records), 1), np.sqrt(records.average_correlation))
+    return Risk(volatility, 1 - (loadings**2).sum(axis=1), loadings)

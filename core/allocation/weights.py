@@ -5,7 +5,7 @@ import numpy as np
 from core.allocation.risk import Risk
 from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.review.phrases import counted, percent
+from core.phrases import counted, percent
 
 SLACK = 1e-9
 

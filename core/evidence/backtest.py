@@ -1,24 +1,23 @@
 """Fit on earlier years, score on later ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.posterior.fit import fit
+from core.model.model import Model
+from core.platform.raw import raw_statistics
 from core.posterior.prior import FEWEST_TO_LEARN
-from core.records.measure import records_from
-from core.records.raw import raw_statistics
+from core.records.measure import records_of
 from core.records.records import Records
-from core.review.phrases import counted, decimal, percent, span
+from core.review.review import Review
 from core.toolkit.empirical_bayes import eb_normal_means
 
 METHODS = ("Face value", "Everyone is average", "Plug-in empirical Bayes", "Shortlist")
 WINDOW_YEARS = 3
 COMPLETE = 0.975  # of a window's periods: every month, or all days but a few holidays
 MOST_CELLS = 20_000_000  # fitted over all windows; beyond it, windows are more than a year apart
-TIE = 0.03
 Z = 1.959964
 
 
@@ -47,7 +46,7 @@ class Trial:
 @dataclass(frozen=True, eq=False)
 class Backtest:
     trials: list[Trial]
-    design: str
+    years: int | None = None  # in each window; None for the one step of a summary
 
     @property
     def error(self) -> Floats:
@@ -68,51 +67,16 @@ class Backtest:
         ]
         return np.mean(rows, axis=0) if rows else np.full(len(METHODS) + 1, np.nan)
 
-    @property
-    def outcome(self) -> str:
-        error, winners = self.error, self.winners
-        rival = int(error[:-1].argmin())
-        gap, name = error[-1] / max(error[rival], 1e-300) - 1, f"“{METHODS[rival]}”"
-        if abs(gap) < TIE:
-            sentences = [f"Shortlist and {name} forecast about equally well."]
-        elif gap < 0:
-            sentences = [
-                f"Shortlist forecast best, with {percent(-gap, 0)} less error than the next best, {name}."
-            ]
-        else:
-            sentences = [f"Shortlist did not win: it had {percent(gap, 0)} more error than {name}."]
-        narrow = ", so they were too narrow" if self.coverage[-1] < 0.88 else ""
-        sentences.append(f"Its 95% ranges held {percent(self.coverage[-1], 0)} of the outcomes{narrow}.")
-        if not np.isnan(winners[-1]):
-            who = "The best record was" if len(self.trials) == 1 else "The best records averaged"
-            record, forecast, delivered = (decimal(value) for value in winners[[0, -2, -1]])
-            still = " Even that was too hopeful." if winners[-2] > winners[-1] + 0.05 else ""
-            sentences.append(
-                f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast"
-                f" {forecast}.{still}"
-            )
-        if gone := sum(np.isnan(trial.outcome[trial.winner]) for trial in self.trials):
-            sentences.append(f"{counted(gone, 'winner')} stopped reporting and could not be scored.")
-        return " ".join(sentences)
 
-
-def trial(label: str, records: Records, outcome: Floats, later_variance: Floats) -> Trial:
-    """Forecasts from `records` alone. `later_variance` is the luck in each outcome."""
-    x = records.sharpe
-    variance = records.se**2 if records.periods_per_year is None else 1 / records.years
-    plug_in, post = (
-        eb_normal_means(x, np.sqrt(variance)),
-        fit(records.estimate, records.se, corr=records.corr),
-    )
+def trial(label: str, records: Records, model: Model, outcome: Floats, years: float) -> Trial:
+    """Forecasts from `records` alone, of the `years` that follow."""
+    x = records.raw
+    variance = records.se**2 if records.returns is None else 1 / records.years
+    later_variance = 1 / years if records.is_sharpe else variance
+    plug_in, ours = eb_normal_means(x, np.sqrt(variance)), model.fit(records).forecast(years)
     simple = np.array([x, np.full(x.size, x.mean()), plug_in.post_mean])
     reach = Z * np.sqrt(
         np.array([variance, np.full(x.size, variance.mean() / x.size), plug_in.post_sd**2]) + later_variance
-    )
-    if records.periods_per_year is not None:
-        later_variance = later_variance * (1 + post.mean**2 / (2 * records.periods_per_year))
-    # A manager who smoothed will go on smoothing, and it is the raw ratio that is scored.
-    ours = post.marginals.with_noise(
-        later_variance, 1 if records.smoothing is None else 1 / records.smoothing
     )
     low, high = ours.interval()
     forecast = np.vstack([simple, ours.mean])
@@ -131,10 +95,15 @@ def _complete_sharpe(returns: Floats, periods_per_year: float) -> Floats:
     return np.where(raw.count >= COMPLETE * len(returns), raw.sharpe, np.nan)
 
 
-def _walk_forward(records: Records) -> Backtest:
-    assert records.returns is not None and records.periods_per_year is not None
-    returns, per_year = records.returns.to_numpy(), round(records.periods_per_year)
-    labels = records.period_names
+def _walk_forward(review: Review) -> Backtest:
+    dataset, records = review.dataset, review.records
+    assert records.returns is not None
+    returns, per_year = records.returns.excess, round(records.returns.per_year)
+    labels = records.returns.period_names
+    ranked = dataset.platform.select(
+        np.array([dataset.platform.roster.position(id) for id in records.roster.ids])
+    )
+    confirmed = frozenset(records.roster.ids)
     for years in range(min(WINDOW_YEARS, len(returns) // (2 * per_year)), 0, -1):
         length, trials = years * per_year, []
         starts = range(0, len(returns) - 2 * length + 1, per_year)
@@ -145,37 +114,28 @@ def _walk_forward(records: Records) -> Backtest:
             fitted = np.flatnonzero(~np.isnan(_complete_sharpe(earlier, per_year)))
             outcome = _complete_sharpe(later[:, fitted], per_year)
             if np.sum(~np.isnan(outcome)) >= FEWEST_TO_LEARN:
-                known = records_from(
-                    [records.names[column] for column in fitted], earlier[:, fitted], per_year
-                )
+                window = replace(dataset.measurement, periods=(start, start + length), confirmed=confirmed)
+                known = records_of(ranked.select(fitted), window)
                 label = f"{labels[start]} to {labels[start + length - 1]}"
-                trials.append(trial(label, known, outcome, np.full(fitted.size, 1 / years)))
+                trials.append(trial(label, known, review.model, outcome, years))
         if trials:
-            return Backtest(
-                trials,
-                f"{counted(len(trials), 'window')}, each fitted on {counted(years, 'year')} and scored on the"
-                f" next {span(years)}, for managers who reported throughout. Windows overlap, so small gaps"
-                " are noise, and managers missing from the file flatter every method.",
-            )
+            return Backtest(trials, years)
     raise InputError(
         f"A backtest needs {FEWEST_TO_LEARN} or more managers who all reported through the same two years or"
         " more."
     )
 
 
-def backtest(records: Records) -> Backtest:
-    """Of the default model, whatever the sliders say."""
+def backtest(review: Review) -> Backtest:
+    """Of the model on screen. Each window has its own length, so that what-if is dropped."""
+    review, records = review.under(years=None), review.records
     if records.returns is not None:
-        return _walk_forward(records)
+        return _walk_forward(review)
     if records.next_period is None:
         raise InputError(
             "A backtest needs later results: upload returns, or add a next-period column to the summary."
         )
     if len(records) < FEWEST_TO_LEARN:
         raise InputError(f"A backtest needs {FEWEST_TO_LEARN} or more managers.")
-    later = np.full(len(records), 1 / np.median(records.years)) if records.is_sharpe else records.se**2
-    design = (
-        "One step, from the records to the next period, taken to be as long as a typical record. One step is"
-        " weak evidence."
-    )
-    return Backtest([trial("The records", records, records.next_period, later)], design)
+    years = review.recorded_years or 1
+    return Backtest([trial("The records", records, review.model, records.next_period, years)])

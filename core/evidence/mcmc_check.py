@@ -6,12 +6,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.posterior.fit import fit
+from core.posterior.diagnostics import Diagnostics, diagnose
 from core.posterior.prior import FEWEST_TO_LEARN
 from core.posterior.result import SEED
 from core.posterior.spread import Spread
 from core.review.review import Review
-from core.toolkit.diagnostics import Diagnostics, diagnose
 from core.toolkit.marginal import Draws
 from core.toolkit.samplers import gibbs_hierarchical, gibbs_student_t, hmc, metropolis_hierarchical
 
@@ -60,25 +59,26 @@ def samplers_for(review: Review) -> list[str]:
             f"With fewer than {FEWEST_TO_LEARN} managers the spread is not learnt, so there is nothing to"
             " sample."
         )
-    heavy = review.prior.family == "student-t" and review.noise.independent
+    heavy = review.prior.family == "student-t" and review.posterior.noise.independent
     return [*NORMAL_SAMPLERS, *[STUDENT_T] * heavy]
 
 
 def run_check(review: Review, sampler: str) -> Check:
-    k = len(review.records)
-    chosen = np.sort(
-        np.argsort(review.records.estimate)[np.linspace(0, k - 1, min(k, MOST_MANAGERS)).astype(int)]
-    )
-    records = review.records.only(chosen)
-    x, se, rng = records.estimate, review.se[chosen], np.random.default_rng(SEED)
+    order, k = np.argsort(review.records.estimate), len(review.records)
+    if k > MOST_MANAGERS:
+        dropped = np.delete(order, np.linspace(0, k - 1, MOST_MANAGERS).astype(int))
+        excluded = {review.records.roster.ids[manager] for manager in dropped if manager != review.focus}
+        review = review.remeasured(excluded=review.dataset.measurement.excluded | excluded)
+    records = review.records
+    x, se, rng = records.estimate, review.se, np.random.default_rng(SEED)
     if sampler == STUDENT_T:
         draws: Draws = gibbs_student_t(x, se, 4000, rng, CHAINS, nu=review.prior.nu)
     else:
         sample, length = NORMAL_SAMPLERS[sampler]
         draws = sample(x, se, length, rng, CHAINS, records.corr)
-    exact = fit(x, se, draws.prior.family, draws.prior.nu, corr=records.corr).tau
+    exact = review.under(prior=draws.prior.family, tau=None).posterior.tau
     scope = f"{draws.prior.name} prior" + (
-        f", on {MOST_MANAGERS} of the managers" if k > MOST_MANAGERS else ""
+        f", on {len(records)} of the managers" if k > MOST_MANAGERS else ""
     )
     return Check(
         sampler,

@@ -9,9 +9,8 @@ from core.errors import InputError
 from core.evidence.priors import histogram_curve, shrinkage_curve
 from core.posterior.fit import fit
 from core.posterior.mixture import Mixture
-from core.posterior.prior import Prior
 from core.posterior.result import SEED, Population
-from core.records.simulate import TrueFamily, standard_skill
+from core.records.simulate import true_family
 
 UNITS = 5000
 
@@ -44,11 +43,11 @@ def _cross_section(x: Floats, se: Floats, population: Population, at: Floats, na
     return CrossSection(x, typical, skill, at, curves, note)
 
 
-def simulated_cross_section(family: TrueFamily, noise: float) -> CrossSection:
+def simulated_cross_section(family: str, noise: float) -> CrossSection:
     """Skill with mean 0 and standard deviation 1, seen through `noise`."""
-    rng = np.random.default_rng(SEED)
-    x = standard_skill(family, (UNITS,), rng) + noise * rng.standard_normal(UNITS)
-    population = Population.on_nodes(Prior(family), np.ones(1), np.zeros(1), np.ones(1))
+    rng, prior = np.random.default_rng(SEED), true_family(family)
+    x = prior.draw_standard((UNITS,), rng) + noise * rng.standard_normal(UNITS)
+    population = Population.on_nodes(np.ones(1), np.zeros(1), np.ones(1), prior)
     return _cross_section(
         x, np.full(UNITS, noise), population, np.linspace(-7, 7, 141), "Exact posterior mean"
     )

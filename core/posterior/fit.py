@@ -1,27 +1,22 @@
-"""`fit`: checks its input and picks the method."""
+"""`fit`: a posterior from bare arrays."""
 
 import warnings
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Floats, checked_records
-from core.errors import InputError
-from core.posterior.heavy import fit_heavy
-from core.posterior.noise import Noise, noise_of
-from core.posterior.nonparametric import fit_nonparametric
-from core.posterior.normal import fit_normal, net_of_shared_noise
-from core.posterior.prior import FEWEST_TO_LEARN, Family, Prior
+from core.arrays import checked_records
+from core.posterior.correlation import Correlation
+from core.posterior.families import prior_named
+from core.posterior.noise import noise_of
+from core.posterior.prior import FEWEST_TO_LEARN, STATED_TAU, USUAL_NU, stand_in_tau
 from core.posterior.result import Posterior
-from core.posterior.sampled import fit_sampled
-from core.records.correlation import Correlation
 
 
 def fit(
     x: ArrayLike,
     se: ArrayLike,
-    prior: Family = "normal",
-    nu: float = 4,
+    prior: str = "normal",
+    nu: float = USUAL_NU,
     tau: float | None = None,
     corr: Correlation = None,
 ) -> Posterior:
@@ -32,28 +27,11 @@ def fit(
     degrees of freedom.
     """
     x, se = checked_records(x, se)
-    if tau is None and x.size < FEWEST_TO_LEARN and prior != "nonparametric":
-        tau = stand_in_tau(x, se)
+    if tau is None and x.size < FEWEST_TO_LEARN and prior_named(prior, nu).integrated:
+        tau = stand_in_tau(x, se, is_sharpe=False)
         message = (
-            f"{x.size} records are too few to learn tau, so it is fixed at {tau:.3g}. Pass tau= to choose."
+            f"{x.size} records are too few to learn tau, so it is fixed at {tau:.3g}. Pass tau= to choose;"
+            f" for Sharpe ratios the dashboard takes {STATED_TAU}."
         )
         warnings.warn(message, stacklevel=2)
-    return posterior_of(x, noise_of(x, se, corr), Prior(prior, nu, tau))
-
-
-def stand_in_tau(x: Floats, se: Floats) -> float:
-    """A spread in the records' own unit, wide enough not to force them together."""
-    return float(max(np.median(se), x.std()))
-
-
-def posterior_of(x: Floats, noise: Noise, prior: Prior) -> Posterior:
-    """`fit` for checked input, with the work on Σ already done."""
-    if prior.family == "nonparametric":
-        if x.size < FEWEST_TO_LEARN:
-            raise InputError(f"The nonparametric prior needs {FEWEST_TO_LEARN} or more managers.")
-        return fit_nonparametric(*net_of_shared_noise(x, noise), prior)
-    if prior.family == "normal" or prior.tau == 0:
-        return fit_normal(x, noise, prior)
-    if noise.independent:
-        return fit_heavy(x, noise.as_factors, prior)
-    return fit_sampled(x, noise, prior)
+    return prior_named(prior, nu, tau).posterior(x, noise_of(x, se, corr))

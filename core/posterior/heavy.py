@@ -1,12 +1,15 @@
-"""Student-t and Laplace populations with independent errors, by quadrature over (m, τ).
+"""Heavy-tailed populations with independent errors, by quadrature over (m, τ).
 
 Skill is N(m, s²) for a scale s whose distribution depends on τ. All values of τ share one grid of s, so
 the exponentials are computed once for each (s, manager, m), and τ enters through a matrix product.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +18,11 @@ from core.posterior.grid import Axis, settle
 from core.posterior.mixture import Mixture
 from core.posterior.noise import FactorNoise
 from core.posterior.normal import integrate_tau
-from core.posterior.prior import Prior
 from core.posterior.result import SEED, Population, Posterior, batch_size
 from core.posterior.spread import FixedSpread, IntegratedSpread, Spread
+
+if TYPE_CHECKING:
+    from core.posterior.families.heavy_tailed import HeavyTailed
 
 # m's posterior is taken as one normal unless managers are fewer, or it is more lopsided, than this.
 FEW_MANAGERS = 25
@@ -51,22 +56,9 @@ class Scales:
         return (self.relative @ kernel.reshape(len(kernel), -1)).reshape(-1, *kernel.shape[1:]) + TINY
 
 
-def scales_for(x: Floats, variance: Floats, prior: Prior, centres: Floats, taus: Floats) -> Scales:
-    farthest = np.abs(x - centres[centres.size // 2])
-    below, above = prior.log_scale_range
-    step, high = prior.log_scale_step, math.log(taus[-1]) + above
-    if prior.family == "laplace":
-        # A far record needs s near √(distance × τ), within a range that narrows as the distance grows. The
-        # three errors added cover a record on the brink of being followed, whose s is least certain.
-        tried, distance = taus[[taus.size // 4, -1]], farthest + 3 * np.sqrt(variance)
-        needed = np.maximum((distance * tried[:, None] / math.sqrt(2) - variance).max(axis=1), tried**2)
-        step = min(step, 0.45 * (tried / np.sqrt(needed)).min())
-        high = max(high, 0.5 * math.log(needed[-1]) + 1)
-    else:
-        # Beyond the farthest record the integrand falls as s^-(ν+1).
-        reach = max(float(farthest.max()), taus[-1])
-        high = math.log(reach) + max(9 / (prior.nu + 1), 3 / math.sqrt(prior.nu))
-    low = math.log(taus[0]) + below
+def scales_for(x: Floats, variance: Floats, prior: HeavyTailed, centres: Floats, taus: Floats) -> Scales:
+    step, high = prior.scale_grid(np.abs(x - centres[centres.size // 2]), variance, taus)
+    low = math.log(taus[0]) + prior.log_scale_range[0]
     step = max(step, (high - low) / MOST_SCALES)
     log_scales = np.arange(low, high + step, step)
     log_weights = prior.log_scale_density(log_scales - np.log(taus)[:, None])
@@ -82,7 +74,7 @@ def scales_for(x: Floats, variance: Floats, prior: Prior, centres: Floats, taus:
     return Scales(np.exp(2 * log_scales), envelope, np.exp(np.where(relative < -500, -np.inf, relative)))
 
 
-def log_likelihood(x: Floats, variance: Floats, prior: Prior, centres: Floats, taus: Floats) -> Floats:
+def log_likelihood(x: Floats, variance: Floats, prior: HeavyTailed, centres: Floats, taus: Floats) -> Floats:
     """Shape (centres, taus)."""
     scales = scales_for(x, variance, prior, centres, taus)
     total = np.zeros((taus.size, centres.size))
@@ -96,7 +88,7 @@ def finer(axis: Axis) -> Axis:
     return replace(axis, widest_step=min(axis.widest_step, 0.1), coarsest=0.2)
 
 
-def starting_axes(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[list[Axis], bool]:
+def starting_axes(x: Floats, noise: FactorNoise, prior: HeavyTailed) -> tuple[list[Axis], bool]:
     """Axes for m and, unless it is fixed, τ, guessed from a normal fit; and whether managers are few."""
     ordered = np.sort(x)
     lower, upper = ordered[x.size // 4], ordered[-1 - x.size // 4]
@@ -122,14 +114,14 @@ def starting_axes(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[list[Axi
     return axes, few
 
 
-def needs_pieces(centres: Floats, weights: Floats, variance: Floats, prior: Prior) -> bool:
+def needs_pieces(centres: Floats, weights: Floats, variance: Floats, prior: HeavyTailed) -> bool:
     """Whether m's posterior is lopsided, or is wide beside an error or a fixed τ."""
     deviations = centres - weights @ centres
     sd = math.sqrt(weights @ deviations**2)
     z = deviations / sd
     lopsided = abs(weights @ z**3) + abs(weights @ z**4 - 3) / 3
     allowed = LOPSIDED if prior.tau is None else LOPSIDED_IF_FIXED
-    narrowest = math.sqrt(variance.min()) * (0.4 if prior.family == "laplace" else 1.2)
+    narrowest = math.sqrt(variance.min()) * prior.smoothness
     # Below a twelfth of the narrowest error, m is so well known that its shape no longer shows.
     return bool(lopsided > allowed or sd > np.clip(prior.tau or math.inf, narrowest / 12, narrowest))
 
@@ -196,7 +188,7 @@ def joint_draws(
         yield draws.swapaxes(1, 2).reshape(-1, x.size).take(noise.rank, axis=1)
 
 
-def fit_heavy(x: Floats, noise: FactorNoise, prior: Prior) -> Posterior:
+def fit_heavy(x: Floats, noise: FactorNoise, prior: HeavyTailed) -> Posterior:
     fixed = np.array([prior.tau or 0.0])
     start, few = starting_axes(x, noise, prior)
 
@@ -214,7 +206,7 @@ def fit_heavy(x: Floats, noise: FactorNoise, prior: Prior) -> Posterior:
     scales = scales_for(x, noise.own, prior, centres, taus)
     mixture, own_weight = marginals(x, noise.own, scales, axes[0], weights, pieces_of(axes[0], few))
     row, column = np.nonzero(weights > 1e-7)
-    population = Population.on_nodes(prior, weights[row, column], centres[row], taus[column])
+    population = Population.on_nodes(weights[row, column], centres[row], taus[column], prior)
     return Posterior(
         prior,
         mixture,

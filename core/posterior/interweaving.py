@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.posterior.noise import FactorNoise
-from core.posterior.prior import Prior
+from core.posterior.prior import ScaleMixture
 
 # Operations a sweep may spend, on average, on drawing shared luck with skill integrated out.
 COLLAPSE_BUDGET = 20_000
@@ -31,7 +31,7 @@ class Sweep:
 
 
 def sweeps(
-    x: Floats, noise: FactorNoise, prior: Prior, chains: int, rng: np.random.Generator
+    x: Floats, noise: FactorNoise, prior: ScaleMixture, chains: int, rng: np.random.Generator
 ) -> Iterator[Sweep]:
     """An endless run, from starts that are dispersed in τ."""
     k, own = x.size, noise.own

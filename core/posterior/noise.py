@@ -12,7 +12,7 @@ from numpy.polynomial import chebyshev
 from core.arrays import Floats, Ints
 from core.caching import cached_property
 from core.errors import InputError
-from core.records.correlation import Correlation, FactorCorrelation
+from core.posterior.correlation import Correlation, FactorCorrelation
 
 SMALLEST_EIGENVALUE = 1e-8
 

@@ -27,11 +27,17 @@ class GivenTau:
     centre_variance: Floats
 
 
+def restricted_likelihood(log_det: Floats, ones: Floats, cross: Floats, squares: Floats) -> Floats:
+    """The log likelihood of τ with m integrated out, from ln det P, 1ᵀP1, 1ᵀPx and xᵀPx."""
+    return 0.5 * (log_det - np.log(ones) - squares + cross**2 / ones)
+
+
 def given_tau(x: Floats, noise: Noise, taus: Floats) -> GivenTau:
     origin = x[(noise.rank == x.size // 2).argmax()]  # the median, so that the forms do not cancel
     log_det, (ones, cross, squares) = noise.forms(x - origin, taus**2)
-    log_likelihood = 0.5 * (log_det - np.log(ones) - squares + cross**2 / ones)
-    return GivenTau(taus, log_likelihood, origin + cross / ones, 1 / ones)
+    return GivenTau(
+        taus, restricted_likelihood(log_det, ones, cross, squares), origin + cross / ones, 1 / ones
+    )
 
 
 def true_values(x: Floats, noise: Noise, given: GivenTau) -> tuple[Floats, Floats, Floats, Floats]:
@@ -91,7 +97,6 @@ def fit_normal(x: Floats, noise: Noise, prior: Prior) -> Posterior:
         return Mixture.of(weights, means @ shares, np.sqrt(np.maximum(variances, 1e-200)))
 
     population = Population.on_nodes(
-        Prior(),
         np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),
         (given.centre[:, None] + np.outer(centre_sd, CENTRE_NODES)).ravel(),
         given.taus.repeat(CENTRE_NODES.size),

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.caching import cached_property
 from core.errors import InputError
+from core.posterior.diagnostics import Diagnostics
 from core.posterior.mixture import Mixture
-from core.posterior.prior import Prior
+from core.posterior.prior import Prior, ScaleMixture
 from core.posterior.spread import Spread
-from core.toolkit.diagnostics import Diagnostics
 
 SEED = 203
 CELLS_PER_BATCH = 300_000
@@ -20,6 +21,7 @@ CELLS_PER_BATCH = 300_000
 P_BEST_ERROR = 0.01
 MANY = 1000
 FEWEST_DRAWS = 500
+Rows = slice | list[int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,11 @@ class Population:
     skill: Mixture  # a row a node
 
     @classmethod
-    def on_nodes(cls, prior: Prior, weights: Floats, centres: Floats, taus: Floats) -> "Population":
-        scales, scale_weights = prior.scale_nodes()
+    def on_nodes(
+        cls, weights: Floats, centres: Floats, taus: Floats, tails: ScaleMixture | None = None
+    ) -> "Population":
+        """Normal, unless `tails` gives another shape."""
+        scales, scale_weights = tails.scale_nodes() if tails else (np.ones(1), np.ones(1))
         return cls(weights, Mixture.of(scale_weights, centres[:, None], taus[:, None] * scales))
 
     @property
@@ -78,11 +83,20 @@ class Posterior:
     def prob_above(self, hurdle: float) -> Floats:
         return 1 - self.marginals.cdf(hurdle)
 
+    def _luck_to_come(self, years: Floats, managers: Rows) -> tuple[Floats, Floats | float]:
+        """The variance that the years add to the true value, and the factor by which it will be reported."""
+        return 1 / years, 1.0
+
+    def forecast(self, years: ArrayLike, managers: Rows = slice(None)) -> Mixture:
+        """The Sharpe ratios that will be shown over the next `years`: a number, or one a manager."""
+        horizon, marginals = np.asarray(years, dtype=float), self.marginals[managers]
+        if horizon.shape not in ((), marginals.mean.shape) or not (horizon > 0).all():
+            raise InputError("The horizon must be more than 0 years: one number, or one a manager.")
+        return marginals.with_noise(*self._luck_to_come(horizon, managers))
+
     def predictive(self, manager: int, years: float) -> Mixture:
-        """The Sharpe ratio that the manager at this position will show over the next `years`."""
-        if not years > 0:
-            raise InputError("The horizon must be more than 0 years.")
-        return self.marginals[[manager]].with_noise(1 / years)
+        """The forecast for the manager at this position."""
+        return self.forecast(years, [manager])
 
     def draws(self, at_least: int = 4000) -> Floats:
         """Joint draws, (draws, k). A sampled posterior gives no more than it kept."""

@@ -5,14 +5,14 @@ from itertools import islice
 import numpy as np
 
 from core.arrays import Floats
+from core.posterior.diagnostics import Diagnostics, diagnose
 from core.posterior.interweaving import sweeps
 from core.posterior.mixture import Mixture
 from core.posterior.noise import FactorNoise, Noise
 from core.posterior.normal import given_tau, true_values
-from core.posterior.prior import Prior
+from core.posterior.prior import ScaleMixture
 from core.posterior.result import SEED, Population, Posterior
 from core.posterior.spread import FixedSpread, SampledSpread
-from core.toolkit.diagnostics import Diagnostics, diagnose
 
 WARM_UP = 100
 KEPT_CELLS = 1_000_000
@@ -21,7 +21,7 @@ MOST_ROUNDS = 4
 POPULATION_NODES = 300
 
 
-def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Floats, Diagnostics]:
+def run_chains(x: Floats, noise: FactorNoise, prior: ScaleMixture) -> tuple[Floats, Floats, Diagnostics]:
     """Traces of τ and m, (2, draws); thinned sweeps, (4, draws, k); and how well the chains mixed.
 
     The run is extended until it passes. It never looks at a clock, so any machine gives the same result.
@@ -46,7 +46,7 @@ def run_chains(x: Floats, noise: FactorNoise, prior: Prior) -> tuple[Floats, Flo
     return quantities[:2].reshape(2, -1), np.concatenate(kept[:: len(traces) // length], axis=1), diagnostics
 
 
-def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:
+def fit_sampled(x: Floats, noise: Noise, prior: ScaleMixture) -> Posterior:
     factors, order, rank = noise.as_factors, noise.rank.argsort(), noise.rank
     ordered = FactorNoise(factors.own[order], factors.loadings[order], np.arange(x.size))
     origin = np.median(x)
@@ -69,7 +69,7 @@ def fit_sampled(x: Floats, noise: Noise, prior: Prior) -> Posterior:
         marginals,
         own_weight,
         SampledSpread(taus) if prior.tau is None else FixedSpread(prior.tau),
-        Population.on_nodes(prior, np.full(nodes.size, 1 / nodes.size), origin + centres[nodes], taus[nodes]),
+        Population.on_nodes(np.full(nodes.size, 1 / nodes.size), origin + centres[nodes], taus[nodes], prior),
         lambda: iter([draws]),
         diagnostics,
     )

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
+from core.platform.calendar import Days, last_day
 from core.reading.options import Question
 from core.reading.words import month_number
-from core.records.calendar import Days, last_day
 
 NO_DATE = np.datetime64("NaT", "D")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")

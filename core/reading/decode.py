@@ -15,8 +15,8 @@ from bs4 import UnicodeDammit
 
 from core.arrays import Ints
 from core.errors import InputError
+from core.platform.roster import MOST_MANAGERS
 from core.reading.limits import check_cells, check_managers
-from core.records.records import MOST_MANAGERS
 
 DELIMITERS = "\t;|,"  # the comma comes last, as it may be a decimal mark
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # what it warns of is refused below, in plainer words

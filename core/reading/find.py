@@ -9,12 +9,12 @@ from core.reading.dates import from_numbers
 from core.reading.decode import Cells
 from core.reading.fields import with_fields
 from core.reading.readback import ReadBack
-from core.reading.table import Table, column_letters, unique_names
+from core.reading.table import RawTable, column_letters, unique_names
 from core.reading.values import Kind, Values
 from core.reading.words import MONTH_NAMES, means
 
 
-def find_table(cells: Cells, values: Values, header_row: int | None, readback: ReadBack) -> Table:
+def find_table(cells: Cells, values: Values, header_row: int | None, readback: ReadBack) -> RawTable:
     codes, kinds = cells.codes, values.kind[cells.codes]
     if not kinds.any():
         raise InputError("The file is empty.")
@@ -45,7 +45,7 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
         typed = _with_second_row(codes[:, used], values, header, int(body[-1])) or typed
     typed = _with_months_spelt([" ".join(label.split("\n")) for label in typed])
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
-    table = Table(names, inside, body + 1, values, header is not None)
+    table = RawTable(names, inside, body + 1, values, header is not None)
     return _named_by_titles(table, codes, kinds) if is_grid_header(typed) else table
 
 
@@ -76,7 +76,7 @@ def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:
     return dated & (dated.sum() >= max(3, 0.6 * labels.size))
 
 
-def _named_by_titles(table: Table, codes: Ints, kinds: Ints) -> Table:
+def _named_by_titles(table: RawTable, codes: Ints, kinds: Ints) -> RawTable:
     """A grid with no column of names has each manager's name on a row of its own, above the years."""
     has_numbers = table.kinds.max(axis=1) >= Kind.WHOLE
     titles = np.flatnonzero(((kinds == Kind.TEXT).sum(axis=1) == 1) & ((kinds > Kind.EMPTY).sum(axis=1) == 1))
@@ -89,7 +89,7 @@ def _named_by_titles(table: Table, codes: Ints, kinds: Ints) -> Table:
         return table
     above = titles[np.maximum(np.searchsorted(titles, grid.rows - 1) - 1, 0)]
     names = codes[above, kinds[above].argmax(axis=1)]
-    return Table(["Manager", *grid.headers], np.column_stack([names, grid.codes]), grid.rows, grid.values)
+    return RawTable(["Manager", *grid.headers], np.column_stack([names, grid.codes]), grid.rows, grid.values)
 
 
 def _aligned(labels: Ints, cells: Cells, values: Values, header: int, body: Ints) -> Ints:
@@ -123,7 +123,9 @@ def _list_unused(rows: Ints, end: int, cells: Cells, values: Values, readback: R
         )
 
 
-def _turned(dates: Ints, dated: Bools, codes: Ints, body: Ints, values: Values, readback: ReadBack) -> Table:
+def _turned(
+    dates: Ints, dated: Bools, codes: Ints, body: Ints, values: Values, readback: ReadBack
+) -> RawTable:
     """A row a manager, with dates across the top, turned into a column a manager."""
     places = [f"row {row + 1}" for row in body]
     labels = values.text[codes[:, dated.argmin()]].tolist() if not dated.all() else places
@@ -131,4 +133,4 @@ def _turned(dates: Ints, dated: Bools, codes: Ints, body: Ints, values: Values, 
         ["Date", *(label or place for label, place in zip(labels, places, strict=True))], ["header", *places]
     )
     readback.notes.append("Dates run across the top, so the row numbers given here count columns.")
-    return Table(names, np.vstack([dates, codes]).T[dated], np.flatnonzero(dated) + 1, values)
+    return RawTable(names, np.vstack([dates, codes]).T[dated], np.flatnonzero(dated) + 1, values)

@@ -1,7 +1,7 @@
 """The largest input that is read."""
 
 from core.errors import InputError
-from core.records.records import MOST_MANAGERS
+from core.platform.roster import MOST_MANAGERS
 
 MOST_BYTES = 50_000_000
 MOST_CELLS = 10_000_000

@@ -7,15 +7,15 @@ import numpy as np
 
 from core.arrays import Ints
 from core.errors import InputError
+from core.platform.calendar import Days, last_day
 from core.reading.dates import NO_DATE, parse_dates
 from core.reading.limits import check_managers
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.roles import Roles
-from core.reading.table import Table
+from core.reading.table import RawTable
 from core.reading.values import Kind
 from core.reading.words import month_of
-from core.records.calendar import Days, last_day
 
 SUBTOTAL = re.compile(r"total|ytd|average|mean|annual|year|sum|cumul|since|source|std|sharpe", re.IGNORECASE)
 LIKE_A_DATE = re.compile(r"\d[^%]*|[^\W\d]+\W*\d\d+")
@@ -39,18 +39,18 @@ def _month_ends(years: np.ndarray, months: np.ndarray) -> Days:
     return np.where(valid, last_day(stamps), NO_DATE)
 
 
-def _filled_down(table: Table, column: int) -> Table:
+def _filled_down(table: RawTable, column: int) -> RawTable:
     """Merged cells leave a name or a year on the first of its rows only."""
     rows = np.arange(len(table.rows))
     codes = table.codes.copy()
     codes[:, column] = codes[
         np.maximum.accumulate(np.where(table.kinds[:, column] > Kind.EMPTY, rows, 0)), column
     ]
-    return Table(table.headers, codes, table.rows, table.values, table.has_header)
+    return RawTable(table.headers, codes, table.rows, table.values, table.has_header)
 
 
 def _row_dates(
-    table: Table, roles: Roles, options: ReadOptions, readback: ReadBack
+    table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack
 ) -> tuple[Days, int] | None:
     """Each row's date, and the column that gives it. A grid's rows are dated in January."""
     if (column := roles.column("date")) is not None:
@@ -68,7 +68,7 @@ def _row_dates(
 
 
 def _dated_rows(
-    table: Table, dates: Days, column: int, value_columns: list[int], readback: ReadBack
+    table: RawTable, dates: Days, column: int, value_columns: list[int], readback: ReadBack
 ) -> np.ndarray:
     """Rows without a date are facts, totals or notes, unless they look like a slip in the data."""
     dated = ~np.isnat(dates)
@@ -113,7 +113,7 @@ def _merged_by_case(
     return [names[place] for place in kept], merged[index]
 
 
-def observe(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> Observations:
+def observe(table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack) -> Observations:
     wide = roles.layout == "wide"
     columns = roles.columns("manager", "benchmark", "cash") if wide else roles.columns("value")
     if not columns:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from core.errors import InputError
-from core.records.calendar import FREQUENCIES
-from core.records.screen import MIN_MONTHS
+from core.platform.calendar import FREQUENCIES
+from core.platform.roster import Roster
+from core.records.measurement import MIN_MONTHS, Measurement
 
-ROLES = {
+COLUMN_ROLES = {
     "manager": "A manager's returns or NAVs",
     "benchmark": "Benchmark or total",
     "cash": "Cash return",
@@ -67,7 +68,7 @@ class ReadOptions:
     correlation: float | None = option(
         "Average correlation", "between a summary's managers (default 0)", float
     )
-    roles: dict[str, str] = field(default_factory=dict)  # column name → a key of ROLES
+    roles: dict[str, str] = field(default_factory=dict)  # column name → a key of COLUMN_ROLES
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
 
@@ -83,12 +84,19 @@ class ReadOptions:
         if self.correlation is not None and self.correlation > 0.99:
             raise InputError("Average correlation must be from 0 to 0.99.")
         for column, role in self.roles.items():
-            if role not in ROLES:
-                raise InputError(f"“{role}” is not a role for {column}. Choose from: {', '.join(ROLES)}.")
+            if role not in COLUMN_ROLES:
+                raise InputError(
+                    f"“{role}” is not a role for {column}. Choose from: {', '.join(COLUMN_ROLES)}."
+                )
 
-    @property
-    def shortest_months(self) -> float:
-        return MIN_MONTHS if self.min_months is None else self.min_months
+    def measurement(self, roster: Roster) -> Measurement:
+        """The overrides that are about measuring, not reading."""
+        return Measurement(
+            correlation=self.correlation or 0.0,
+            min_months=MIN_MONTHS if self.min_months is None else self.min_months,
+            confirmed=roster.ids_named(self.include),
+            excluded=roster.ids_named(self.exclude),
+        )
 
 
 SINGLE_OPTIONS = [spec for spec in fields(ReadOptions) if spec.metadata]

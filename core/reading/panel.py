@@ -6,12 +6,12 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import InputError
+from core.platform.calendar import FREQUENCIES, Days, Frequency, frequency_of, last_day
 from core.reading.limits import check_cells
 from core.reading.observations import Observations
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.values import Values
-from core.records.calendar import FREQUENCIES, Days, Frequency, frequency_of, last_day
 
 LARGEST_NUMBER = 1e15
 

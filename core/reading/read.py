@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 from core.errors import InputError
+from core.platform.platform import Platform
+from core.platform.roster import MOST_MANAGERS
 from core.reading.decode import decode_text
 from core.reading.find import find_table
 from core.reading.limits import check_bytes, check_managers
@@ -16,14 +18,13 @@ from core.reading.series import read_series
 from core.reading.summary import read_summary
 from core.reading.values import Kind, classify
 from core.reading.workbook import decode_workbook, is_workbook
-from core.records.records import MOST_MANAGERS, Records
 
 CELLS_NAMED = 3
 HEAD_BYTES = 10_000
 
 
-def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Records:
-    """The records in a CSV, TSV or Excel file. `readback` is filled in even if the file is refused."""
+def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Platform:
+    """The data in a CSV, TSV or Excel file. `readback` is filled in even if the file is refused."""
     options, readback = options or ReadOptions(), readback or ReadBack()
     check_bytes(len(content))
     if not content.strip():
@@ -38,16 +39,17 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
     roles = assign_roles(table, options, readback)
     if roles.layout == "summary":
         _refuse_idle(options, "a summary", *SERIES_ONLY)
-        records = read_summary(table, roles, options, readback)
+        platform = read_summary(table, roles, options, readback)
     else:
         _refuse_idle(options, "a file of returns", *SUMMARY_ONLY)
         panel = lay_out(observe(table, roles, options, readback), table.values, options, readback)
-        records = read_series(panel, options, readback)
+        platform = read_series(panel, options, readback)
 
-    known = {*records.names, *(each.name for each in records.excluded), *table.headers}
+    known = {*platform.roster.names, *table.headers}
     if unknown := {*options.include, *options.exclude, *options.roles} - known:
         raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
-    return replace(records, notes=(*_notes(readback), *readback.notes))
+    readback.platform = replace(platform, notes=(*_notes(readback), *readback.notes))
+    return readback.platform
 
 
 def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:

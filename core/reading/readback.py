@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.arrays import Bools
-from core.records.raw import RawStatistics
+from core.platform.platform import Platform
 
 MOST_LISTED = 1000
 
@@ -18,16 +17,6 @@ class Skipped:
     reason: str
 
 
-@dataclass(frozen=True, eq=False)
-class Histories:
-    """Every series in a file of returns, ranked or not."""
-
-    names: list[str]
-    periods: list[str]  # the date, or number, of each row of `present`
-    present: Bools  # (periods, series)
-    raw: RawStatistics  # in excess of cash
-
-
 @dataclass(eq=False)
 class ReadBack:
     """Filled in step by step, so that a file that is refused still shows how far the reader got."""
@@ -39,7 +28,7 @@ class ReadBack:
     skipped: list[Skipped] = field(default_factory=list)
     skipped_count: int = 0
     notes: list[str] = field(default_factory=list)
-    histories: Histories | None = None
+    platform: Platform | None = None  # kept even if nobody in it can be ranked
 
     def skip(self, row: int, column: str, text: object, reason: str) -> None:
         self.skipped_count += 1

@@ -12,7 +12,7 @@ from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.summary_roles import RECORD_ROLES, candidates_by_role, summary_roles
 from core.reading.survey import Survey
-from core.reading.table import Table
+from core.reading.table import RawTable
 from core.reading.values import Kind
 from core.reading.words import means, month_of
 
@@ -20,7 +20,7 @@ from core.reading.words import means, month_of
 @dataclass(frozen=True, eq=False)
 class Roles:
     layout: str
-    of: list[str]  # a key of ROLES for each column
+    of: list[str]  # a key of COLUMN_ROLES for each column
 
     def columns(self, *roles: str) -> list[int]:
         return [column for column, role in enumerate(self.of) if role in roles]
@@ -149,7 +149,7 @@ def _wide_roles(survey: Survey) -> None:
         survey.roles[column] = "manager"
 
 
-def assign_roles(table: Table, options: ReadOptions, readback: ReadBack) -> Roles:
+def assign_roles(table: RawTable, options: ReadOptions, readback: ReadBack) -> Roles:
     survey = Survey(table, options.roles)
     first_filled = table.codes[(table.kinds > Kind.MISSING).argmax(axis=0), np.arange(len(table.headers))]
     readback.examples = dict(zip(table.headers, table.values.text[first_filled].tolist(), strict=True))

@@ -1,12 +1,12 @@
-"""Step 5: from a panel of numbers to measured records."""
-
-from dataclasses import replace
+"""Step 5: from a panel of numbers to a platform."""
 
 import numpy as np
-import pandas as pd
 
 from core.arrays import Bools
 from core.errors import InputError
+from core.platform.platform import Flaw, Platform
+from core.platform.returns import Returns
+from core.platform.roster import Roster
 from core.reading.cash import cash_returns, choose_cash
 from core.reading.dates import window_bound
 from core.reading.limits import check_managers
@@ -14,14 +14,9 @@ from core.reading.mixed_units import refuse_mixed_rows
 from core.reading.not_managers import not_managers
 from core.reading.options import ReadOptions
 from core.reading.panel import Panel
-from core.reading.readback import Histories, ReadBack
+from core.reading.readback import ReadBack
 from core.reading.suspects import held_out, without_padding
 from core.reading.units import to_returns
-from core.records.measure import measure
-from core.records.raw import CONSTANT_BELOW, raw_statistics
-from core.records.records import Exclusion, Records
-
-WHY_NOT_RANKED = {"cash": "Cash is not ranked.", "benchmark": "A benchmark or a total is not ranked."}
 
 
 def _series_roles(panel: Panel, options: ReadOptions, readback: ReadBack) -> dict[str, str]:
@@ -29,7 +24,7 @@ def _series_roles(panel: Panel, options: ReadOptions, readback: ReadBack) -> dic
     chosen = options.roles | dict.fromkeys(options.include, "manager") | {options.cash or "": "cash"}
     roles = not_managers(panel.names) | {name: chosen[name] for name in panel.names if name in chosen}
     readback.roles |= {name: role for name, role in roles.items() if readback.roles.get(name) == "manager"}
-    return {name: role for name, role in roles.items() if role in WHY_NOT_RANKED}
+    return {name: role for name, role in roles.items() if role in ("cash", "benchmark")}
 
 
 def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> Bools:
@@ -50,13 +45,9 @@ def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> Bools:
     return inside
 
 
-def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Records:
+def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Platform:
     names, per_year = panel.names, panel.frequency.per_year
-    others, exclude, include = (
-        _series_roles(panel, options, readback),
-        set(options.exclude),
-        set(options.include),
-    )
+    others, exclude = _series_roles(panel, options, readback), set(options.exclude)
     ranked = np.array([name not in others and name not in exclude for name in names])
     check_managers(int(ranked.sum()))
     if np.isnan(panel.numbers[:, ranked]).all():
@@ -76,28 +67,16 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Recor
             "Fill it in, choose other dates, or give cash as an annual rate."
         )
 
-    excess = returns - cash[:, None]
-    readback.histories = Histories(names, periods, ~np.isnan(returns), raw_statistics(excess, per_year))
     if needed.any():
         readback.facts["start"], readback.facts["end"] = (
             periods[row] for row in np.flatnonzero(needed)[[0, -1]]
         )
     doubts = held_out(returns, navs, panel, inside)
-    reasons = {column: why for column, why in doubts.items() if names[column] not in include}
-    # A constant return less a varying cash return would otherwise pass for a record.
-    gross = raw_statistics(returns, per_year)
-    constant = (gross.count > 2) & (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
-    excess[:, constant] = returns[:, constant]
-    for column in np.flatnonzero(~ranked).tolist():
-        reasons[column] = WHY_NOT_RANKED.get(others.get(names[column], ""), "Excluded by the analyst.")
-    kept = [column for column in range(len(names)) if column not in reasons]
-    if not kept:
-        first = int(ranked.argmax())
-        raise InputError(f"No manager has a usable record. {names[first]}: {reasons[first]}")
-    index = None if panel.dates is None else pd.DatetimeIndex(panel.dates[inside])
-    frame = pd.DataFrame(excess[:, kept], index=index, columns=[names[column] for column in kept])
-    records = measure(frame, per_year, options.shortest_months, include)
-    why = {names[column]: reason for column, reason in reasons.items()} | {
-        each.name: each.reason for each in records.excluded
-    }
-    return replace(records, excluded=tuple(Exclusion(name, why[name]) for name in names if name in why))
+    dates = np.arange(1, len(returns) + 1) if panel.dates is None else panel.dates[inside]
+    said = readback.facts["cash"] if choice is not None else "already excess" if options.cash else None
+    return Platform(
+        Roster.of(names, kind=[others.get(name, "manager") for name in names]),
+        Returns(returns, cash, dates, per_year),
+        {names[column]: Flaw(reason) for column, reason in doubts.items()},
+        said,
+    )

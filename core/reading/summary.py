@@ -4,19 +4,20 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import InputError
+from core.platform.platform import Flaw, Platform
+from core.platform.roster import Roster
+from core.platform.summary import SHARPE_RATIO, Summary
 from core.reading.limits import check_managers
 from core.reading.not_managers import not_managers
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.roles import Roles
 from core.reading.summary_roles import RECORD_ROLES
-from core.reading.table import Table, unique_names
+from core.reading.table import RawTable, unique_names
 from core.reading.values import Kind
 from core.reading.words import means, plain, years_in
-from core.records.records import SHARPE_RATIO, Exclusion, Records
-from core.records.screen import implausible, too_short
 
-NUMERIC = (
+NUMBER_ROLES = (
     "sharpe",
     "monthly-sharpe",
     "estimate",
@@ -36,10 +37,10 @@ CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "
 class _Columns:
     """The summary's numbers by role, and the first reason found against each row."""
 
-    def __init__(self, table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> None:
+    def __init__(self, table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack) -> None:
         self.table, self.roles = table, roles
         self.reasons: dict[int, str] = {}
-        self.mark = options.decimal or table.values.decimal_mark(table.codes[:, roles.columns(*NUMERIC)])
+        self.mark = options.decimal or table.values.decimal_mark(table.codes[:, roles.columns(*NUMBER_ROLES)])
         readback.facts["decimal"] = self.mark
 
     def numbers(self, role: str) -> Floats | None:
@@ -127,7 +128,7 @@ def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
     return zeros & (options.zeros == "missing")
 
 
-def _closed(table: Table, roles: Roles) -> Bools | None:
+def _closed(table: RawTable, roles: Roles) -> Bools | None:
     if (column := roles.column("closed")) is None:
         return None
     words, header = [plain(text) for text in table.texts(column)], table.headers[column]
@@ -136,7 +137,7 @@ def _closed(table: Table, roles: Roles) -> Bools | None:
     return np.array([word in CLOSED or (word in YES and plain(header) != "status") for word in words])
 
 
-def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: ReadBack) -> Records:
+def read_summary(table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack) -> Platform:
     check_managers(len(table.rows))
     columns = _Columns(table, roles, options, readback)
     role = next(role for role in RECORD_ROLES if role in roles.of)
@@ -167,41 +168,19 @@ def read_summary(table: Table, roles: Roles, options: ReadOptions, readback: Rea
         readback.notes.append(
             "Some names appear more than once with different records. Each is kept, with its row."
         )
-    others, include, exclude = not_managers(names), set(options.include), set(options.exclude)
-    for row, name in enumerate(names):
-        if name in exclude:
-            reasons[row] = "Excluded by the analyst."
-        elif name in others and name not in include:
-            reasons[row] = f"Row {table.rows[row]} is a benchmark, cash or a total, not a manager."
-        elif is_sharpe and row not in reasons and name not in include:
-            reason = implausible(x[row]) or (
-                too_short(years[row], options.shortest_months) if timed else None
-            )
-            if reason:
-                reasons[row] = f"Row {table.rows[row]}: {reason}"
-
-    excluded = tuple(Exclusion(names[row], reasons[row]) for row in sorted(reasons))
-    kept = [row for row in range(x.size) if row not in reasons]
-    if not kept:
-        raise InputError(f"No manager has a usable record. {excluded[0].name}: {excluded[0].reason}")
+    others = not_managers(names) | dict.fromkeys(options.include, "manager")
     readback.facts["correlation"] = f"{options.correlation or 0:g}"
     capital, volatility, later = (columns.numbers(optional) for optional in ("capital", "volatility", "next"))
     if volatility is not None:
         volatility = np.where(volatility > 0, volatility, np.nan)
         volatility = volatility / (100 if np.median(np.nan_to_num(volatility, nan=1)) > 1 else 1)
-    closed = _closed(table, roles)
-    return Records(
-        tuple(names[row] for row in kept),
-        x[kept],
-        x[kept],
-        se[kept],
-        years[kept],
-        corr=options.correlation or None,
-        average_correlation=options.correlation or 0.0,
-        metric=SHARPE_RATIO if is_sharpe else header,
-        capital=None if capital is None else np.where(capital >= 0, capital, np.nan)[kept],
-        volatility=None if volatility is None else volatility[kept],
-        next_period=None if later is None or np.isnan(later[kept]).all() else later[kept],
-        closed=None if closed is None else closed[kept],
-        excluded=excluded,
+    roster = Roster.of(
+        names,
+        kind=[others.get(name, "manager") for name in names],
+        capital=None if capital is None else np.where(capital >= 0, capital, np.nan),
+        closed=_closed(table, roles),
+    )
+    summary = Summary(x, se, years, timed, SHARPE_RATIO if is_sharpe else header, volatility, later)
+    return Platform(
+        roster, summary, {names[row]: Flaw(reason, fatal=True) for row, reason in reasons.items()}
     )

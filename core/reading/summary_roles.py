@@ -1,7 +1,7 @@
 """Step 3 for a summary."""
 
 from core.errors import InputError
-from core.reading.options import ROLES
+from core.reading.options import COLUMN_ROLES
 from core.reading.survey import Survey
 from core.reading.words import means, plain, years_in
 
@@ -84,7 +84,7 @@ def summary_roles(survey: Survey) -> None:
     for role in SUMMARY_ROLES:
         if role not in RECORD_ROLES:
             free = [column for column in found[role] if survey.roles[column] is None]
-            survey.give_one(role, free, f"“{ROLES[role].lower()}”")
+            survey.give_one(role, free, f"“{COLUMN_ROLES[role].lower()}”")
     if not survey.has(*ERROR_ROLES):
         _choose_error(survey)
     survey.give("volatility", survey.free(survey.numeric, "deviation"))

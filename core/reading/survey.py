@@ -4,8 +4,8 @@ import numpy as np
 
 from core.errors import InputError
 from core.reading.dates import from_numbers
-from core.reading.options import ROLES, Question
-from core.reading.table import Table
+from core.reading.options import COLUMN_ROLES, Question
+from core.reading.table import RawTable
 from core.reading.values import Kind
 from core.reading.words import means, plain
 
@@ -15,7 +15,7 @@ HEADERS_READ = 200  # a table with more columns than this is a column a manager
 class Survey:
     """The columns sorted by what they hold, and the roles settled so far."""
 
-    def __init__(self, table: Table, chosen: dict[str, str]) -> None:
+    def __init__(self, table: RawTable, chosen: dict[str, str]) -> None:
         unknown = set(chosen) - set(table.headers)
         if unknown and not (set(chosen.values()) <= {"manager", "benchmark", "cash"}):
             raise InputError(
@@ -66,7 +66,7 @@ class Survey:
     def ask_role(self, column: int, roles: tuple[str, ...]) -> Question:
         header = self.headers[column]
         return Question(
-            f"What does “{header}” hold?", {ROLES[role]: {"roles": {header: role}} for role in roles}
+            f"What does “{header}” hold?", {COLUMN_ROLES[role]: {"roles": {header: role}} for role in roles}
         )
 
     def variety(self, column: int) -> int:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.platform.calendar import Days
 from core.reading.mixed_units import AS_IF_MIXED, steps_in_size
 from core.reading.options import Question, ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import ReadBack
-from core.records.calendar import Days
-from core.records.screen import CONFIRM
 
 JUMP = 10  # times the move that a series exceeds one period in ten
 MOST_GARBLED = 0.05
@@ -47,7 +46,7 @@ def _slower_spells(returns: Floats, dates: Days, periods_per_year: float) -> dic
     total = np.cumulative_sum(wide & (np.diff(series) == 0), include_initial=True)
     ends = np.flatnonzero(total[SPELL:] - total[:-SPELL] == SPELL) + SPELL
     return {
-        column: f"Up to {day} it reports less often than the rest of the file. Choose other dates. {CONFIRM}"
+        column: f"Up to {day} it reports less often than the rest of the file. Choose other dates."
         for column, day in zip(series[ends].tolist(), dates[period[ends]], strict=True)
     }
 
@@ -65,13 +64,13 @@ def held_out(returns: Floats, navs: Bools, panel: Panel, inside: Bools) -> dict[
         impossible = (returns[:, column] < -1).any()
         if impossible or sizes[period] > JUMP * np.quantile(sizes[sizes > 0], 0.9, method="lower"):
             move = f"Row {rows[period, column]} gives a return of {returns[period, column]:+.0%}"
-            reasons[column] = f"{move}, which may be an error of units or a split. {CONFIRM}"
+            reasons[column] = f"{move}, which may be an error of units or a split."
     steps = steps_in_size(returns)
     for column in np.flatnonzero((steps > 0) & ~navs).tolist():
-        reasons[column] = f"{AS_IF_MIXED.format(rows[steps[column], column])} {CONFIRM}"
+        reasons[column] = AS_IF_MIXED.format(rows[steps[column], column])
     # If what is unreadable is, say, every loss, the rest of the record is no guide.
     for column in np.flatnonzero(
         garbled > np.maximum(1, MOST_GARBLED * (~np.isnan(returns)).sum(axis=0))
     ).tolist():
-        reasons[column] = f"{garbled[column]} of its cells cannot be read as numbers. {CONFIRM}"
+        reasons[column] = f"{garbled[column]} of its cells cannot be read as numbers."
     return reasons

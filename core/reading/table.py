@@ -11,7 +11,7 @@ from core.reading.values import Kind, Values
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RawTable:
     headers: list[str]  # unique; made up where the file has none
     codes: Ints  # (rows, columns)
     rows: Ints  # each row's number in the file, from 1
@@ -45,8 +45,8 @@ class Table:
         ]
         return list(texts), np.array(places)[order.argsort()][inverse]
 
-    def keep(self, rows: Bools) -> "Table":
-        return Table(self.headers, self.codes[rows], self.rows[rows], self.values, self.has_header)
+    def keep(self, rows: Bools) -> "RawTable":
+        return RawTable(self.headers, self.codes[rows], self.rows[rows], self.values, self.has_header)
 
 
 def column_letters(index: int) -> str:

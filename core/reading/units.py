@@ -4,11 +4,11 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import InputError
+from core.platform.raw import raw_statistics
 from core.reading.options import Question, ReadOptions
 from core.reading.panel import Panel
 from core.reading.readback import ReadBack
 from core.reading.words import means, plain
-from core.records.raw import raw_statistics
 
 LABELS = {
     "decimal": "Decimal returns (0.01 is 1%)",

@@ -1,66 +1,94 @@
-"""Which managers cannot be ranked, and why."""
+"""Who cannot be ranked, and why. This is the only place that leaves a manager out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
-from core.records.calendar import reports_less_often
-from core.records.raw import RawStatistics
+from core.arrays import Bools
+from core.platform.calendar import reports_less_often
+from core.platform.platform import Platform
+from core.platform.raw import CONSTANT_BELOW, raw_statistics
+from core.platform.returns import Returns
+from core.platform.summary import SHARPE_RATIO, Summary
+from core.records.measurement import Measurement
 
-MIN_MONTHS = 12
 FEWEST_RETURNS = 3
 LARGEST_SHARPE = 10
 CONFIRM = "Held out until you confirm it by including this manager."
+NOT_MANAGERS = {"cash": "Cash is not ranked.", "benchmark": "A benchmark or a total is not ranked."}
+
+Reasons = Iterator[tuple[int, str]]
 
 
-def too_short(years: float, min_months: float) -> str | None:
+@dataclass(frozen=True)
+class Exclusion:
+    """A manager who is in the file but not in the review."""
+
+    name: str
+    reason: str
+
+
+def _each(rows: Bools, reason: str) -> Reasons:
+    return ((row, reason) for row in np.flatnonzero(rows).tolist())
+
+
+def _too_short(years: np.ndarray, judged: Bools, least: float) -> Reasons:
+    months = years * 12
     # A year of trading days is a few short of 252 in some markets.
-    if years * 12 < 0.96 * min_months and round(years * 12, 1) < min_months:
-        return f"The record is {years * 12:.3g} months long; the minimum is {min_months:g}."
-    return None
+    for row in np.flatnonzero(judged & (months < 0.96 * least) & (months.round(1) < least)).tolist():
+        yield row, f"The record is {months[row]:.3g} months long; the minimum is {least:g}."
 
 
-def implausible(sharpe: float) -> str | None:
-    if abs(sharpe) > LARGEST_SHARPE:
-        return (
-            f"A Sharpe ratio of {sharpe:.4g} is beyond ±{LARGEST_SHARPE} and may be a typing error. {CONFIRM}"
-        )
-    return None
+def _implausible(sharpe: np.ndarray, judged: Bools) -> Reasons:
+    for row in np.flatnonzero(judged & (np.abs(sharpe) > LARGEST_SHARPE)).tolist():
+        size = f"A Sharpe ratio of {sharpe[row]:.4g} is beyond ±{LARGEST_SHARPE}"
+        yield row, f"{size} and may be a typing error. {CONFIRM}"
 
 
-def unusable_returns(
-    names: Sequence[str],
-    returns: Floats,
-    raw: RawStatistics,
-    periods_per_year: float,
-    min_months: float,
-    confirmed: Collection[str],
-) -> dict[int, str]:
-    """The reason for each column that is left out. A `confirmed` manager is spared the judgement calls."""
+def _of_summary(summary: Summary, judged: Bools, least: float) -> Reasons:
+    if summary.metric == SHARPE_RATIO:
+        yield from _implausible(summary.record, judged)
+        yield from _too_short(summary.years, judged & summary.timed, least)
+
+
+def _of_returns(returns: Returns, judged: Bools, least: float) -> Reasons:
+    raw = returns.raw
+    yield from _each(raw.count == 0, "It has no returns.")
+    yield from _each(
+        reports_less_often(returns.total, returns.per_year),
+        "It reports less often than the others. Give every manager at one frequency.",
+    )
+    yield from _too_short(raw.years, judged, least)
+    for row in np.flatnonzero(raw.count < FEWEST_RETURNS).tolist():
+        yield row, f"A Sharpe ratio needs at least {FEWEST_RETURNS} returns, and it has {raw.count[row]}."
+    # A constant return less a varying cash return would otherwise pass for a record.
+    gross = raw_statistics(returns.total, returns.per_year) if returns.cash.any() else raw
+    constant = np.isnan(raw.sharpe) | (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
+    yield from _each(constant, "Its return is the same in every period, so it has no Sharpe ratio.")
+    yield from _implausible(raw.sharpe, judged)
+
+
+def _copies(returns: Returns, names: tuple[str, ...], among: Bools, judged: Bools) -> Reasons:
+    first_with: dict[bytes, int] = {}
+    fingerprints = np.ascontiguousarray(np.where(returns.present, returns.total.round(10) + 0.0, np.inf).T)
+    for row in np.flatnonzero(among).tolist():
+        if (first := first_with.setdefault(fingerprints[row].tobytes(), row)) != row and judged[row]:
+            yield row, f"Its returns are the same as those of {names[first]}, so they count once."
+
+
+def left_out(platform: Platform, measurement: Measurement) -> dict[int, str]:
+    """The first reason found against each position in the roster."""
+    roster, reported, least = platform.roster, platform.reported, measurement.min_months
+    judged = np.array([id not in measurement.confirmed for id in roster.ids], dtype=bool)
     reasons: dict[int, str] = {}
-    sparse = reports_less_often(returns, periods_per_year)
-    first_with: dict[bytes, str] = {}
-    fingerprints = np.ascontiguousarray(np.where(np.isnan(returns), np.inf, returns.round(10) + 0.0).T)
-    for column, name in enumerate(names):
-        count, judged = raw.count[column], name not in confirmed
-        if count == 0:
-            reason: str | None = "It has no returns."
-        elif sparse[column]:
-            reason = "It reports less often than the others. Give every manager at one frequency."
-        elif judged and (short := too_short(raw.years[column], min_months)):
-            reason = short
-        elif count < FEWEST_RETURNS:
-            reason = f"A Sharpe ratio needs at least {FEWEST_RETURNS} returns, and it has {count}."
-        elif np.isnan(raw.sharpe[column]):
-            reason = "Its return is the same in every period, so it has no Sharpe ratio."
-        elif not (reason := implausible(raw.sharpe[column]) if judged else None):
-            twin = first_with.setdefault(fingerprints[column].tobytes(), name)
-            reason = (
-                f"Its returns are the same as those of {twin}, so they count once."
-                if judged and twin != name
-                else None
-            )
-        if reason:
-            reasons[column] = reason
-    return reasons
+    for row, (id, name, kind) in enumerate(zip(roster.ids, roster.names, roster.kind, strict=True)):
+        if kind in NOT_MANAGERS or id in measurement.excluded:
+            reasons[row] = NOT_MANAGERS.get(kind, "Excluded by the analyst.")
+        elif (flaw := platform.flaws.get(name)) and (flaw.fatal or judged[row]):
+            reasons[row] = flaw.reason if flaw.fatal else f"{flaw.reason} {CONFIRM}"
+    if isinstance(reported, Summary):
+        return dict(list(_of_summary(reported, judged, least))[::-1]) | reasons
+    reasons = dict(list(_of_returns(reported, judged, least))[::-1]) | reasons
+    among = ~np.isin(np.arange(len(roster)), list(reasons))
+    return reasons | dict(_copies(reported, roster.names, among, judged))

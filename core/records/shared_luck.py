@@ -7,8 +7,8 @@ returns' correlation times overlap/√(nᵢnⱼ): the errors' correlation, and n
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.posterior.correlation import FactorCorrelation
 from core.posterior.noise import noise_of
-from core.records.correlation import FactorCorrelation
 
 MOST_FOR_FULL_MATRIX = 1000
 FACTORS = 32

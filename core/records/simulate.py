@@ -1,16 +1,19 @@
 """Platforms drawn from the model, where the truth is known."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.records.records import MOST_MANAGERS, Records
-
-TrueFamily = Literal["normal", "student-t", "laplace"]
-TRUE_NU = 4
+from core.platform.platform import Platform
+from core.platform.roster import MOST_MANAGERS, Roster
+from core.platform.summary import Summary
+from core.posterior.families import prior_named
+from core.posterior.prior import ScaleMixture
+from core.records.measure import records_of
+from core.records.measurement import Measurement
+from core.records.records import Records
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Simulation:
     tau: float = 0.4
     years: float = 3.0
     unequal: bool = False  # lengths from a third of `years` to three times it
-    family: TrueFamily = "normal"
+    family: str = "normal"
     seed: int = 203
 
     def __post_init__(self) -> None:
@@ -34,13 +37,10 @@ class Simulation:
             raise InputError("The seed must be a whole number, 0 or more.")
 
 
-def standard_skill(family: TrueFamily, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-    """Draws with mean 0 and standard deviation 1."""
-    if family == "student-t":
-        return rng.standard_t(TRUE_NU, shape) * np.sqrt((TRUE_NU - 2) / TRUE_NU)
-    if family == "laplace":
-        return rng.laplace(scale=np.sqrt(0.5), size=shape)
-    return rng.standard_normal(shape)
+def true_family(name: str) -> ScaleMixture:
+    if not isinstance(prior := prior_named(name), ScaleMixture):
+        raise InputError(f"Skill cannot be drawn from the {name} prior.")
+    return prior
 
 
 def draw_platforms(recipe: Simulation, count: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -50,25 +50,20 @@ def draw_platforms(recipe: Simulation, count: int) -> tuple[Floats, Floats, Floa
     """
     rng = np.random.default_rng(recipe.seed)
     shape = (count, recipe.managers)
-    truth = recipe.mean + recipe.tau * standard_skill(recipe.family, shape, rng)
+    truth = recipe.mean + recipe.tau * true_family(recipe.family).draw_standard(shape, rng)
     luck, later_luck = rng.standard_normal(shape), rng.standard_normal(shape)
     stretch = 3 ** rng.uniform(-1, 1, recipe.managers) if recipe.unequal else np.ones(recipe.managers)
     years = recipe.years * stretch
     return truth, truth + luck / np.sqrt(years), truth + later_luck / np.sqrt(recipe.years), years
 
 
-def simulate(recipe: Simulation) -> Records:
+def simulate(recipe: Simulation) -> tuple[Platform, Measurement]:
+    """Everyone is confirmed, since no simulated record is a typing error."""
     truth, record, next_period, years = draw_platforms(recipe, 1)
-    return Records(
-        names=tuple(f"Manager {number}" for number in range(1, recipe.managers + 1)),
-        sharpe=record[0],
-        estimate=record[0],
-        se=1 / np.sqrt(years),
-        years=years,
-        next_period=next_period[0],
-        truth=truth[0],
-    )
+    roster = Roster.of([f"Manager {number}" for number in range(1, recipe.managers + 1)])
+    summary = Summary(record[0], 1 / np.sqrt(years), years, next_period=next_period[0], truth=truth[0])
+    return Platform(roster, summary), Measurement(confirmed=frozenset(roster.ids))
 
 
 def seeded_platform() -> Records:
-    return simulate(Simulation())
+    return records_of(*simulate(Simulation()))

@@ -1,23 +1,20 @@
-"""A source once it has been read, with the work that every review of it shares."""
+"""A bundle of sources once it has been read, with the work that every review of it shares."""
 
-from __future__ import annotations
+from dataclasses import dataclass, replace
+from typing import Any
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from threading import Lock
-from typing import Any, TypeVar
-
-from cachetools import LRUCache
-
-from core.caching import cached_property
-from core.posterior.noise import Noise, noise_of
+from core.caching import Cache, cached_property
+from core.model.assessment import Assessment
+from core.model.model import Model
+from core.platform.platform import Platform
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
+from core.records.measure import records_of
+from core.records.measurement import Measurement
 from core.records.records import Records
 from core.records.simulate import Simulation, simulate
 from core.source import Source
 
-Result = TypeVar("Result")
 LARGE = 5000
 
 
@@ -27,9 +24,10 @@ class Dataset:
     key: str
     sha256: str | None  # of the file; None for a simulation
     options: dict[str, Any]
-    records: Records
     readback: ReadBack
-    _lock: Lock = field(default_factory=Lock, repr=False)
+    platform: Platform
+    measurement: Measurement
+    records: Records
 
     @property
     def simulated(self) -> bool:
@@ -40,31 +38,26 @@ class Dataset:
         return f"{self.name} (simulated)" if self.simulated else self.name
 
     @cached_property
-    def noise(self) -> Noise:
-        return noise_of(self.records.estimate, self.records.se, self.records.corr)
-
-    @cached_property
-    def _recent(self) -> LRUCache:
-        return LRUCache(4 if len(self.records) > LARGE else 8)
-
-    def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def results(self) -> Cache:
         """Spares a refit when only the focus, a hurdle or the page has changed."""
-        with self._lock:
-            found = self._recent.get(key)
-        if found is None:
-            found = compute()
-            with self._lock:
-                self._recent[key] = found
-        return found
+        return Cache(6 if len(self.records) > LARGE else 12)
+
+    def fit(self, model: Model) -> Assessment:
+        return self.results.get(model, lambda: model.fit(self.records))
+
+    def remeasured(self, measurement: Measurement) -> "Dataset":
+        return replace(self, measurement=measurement, records=records_of(self.platform, measurement))
 
 
 def load(source: Source, readback: ReadBack | None = None) -> Dataset:
     readback = readback or ReadBack()
     if source.kind == "simulated":
-        return Dataset(
-            source.name, source.key, None, source.options, simulate(Simulation(**source.options)), readback
-        )
-    from core.reading.read import read  # pandas is slow to import, and the seeded platform does not need it
+        sha256, (platform, measurement) = None, simulate(Simulation(**source.options))
+    else:
+        from core.reading.read import read  # pandas is slow to import, and a simulation does not need it
 
-    records = read(source.content, ReadOptions(**source.options), readback)
-    return Dataset(source.name, source.key, source.sha256, source.options, records, readback)
+        options = ReadOptions(**source.options)
+        sha256, platform = source.sha256, read(source.content, options, readback)
+        measurement = options.measurement(platform.roster)
+    records = records_of(platform, measurement)
+    return Dataset(source.name, source.key, sha256, source.options, readback, platform, measurement, records)

@@ -1,27 +1,29 @@
 """A review: records, assumptions and results together. Page, command line and pack all render this."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats
 from core.caching import cached_property
 from core.errors import InputError
-from core.posterior.fit import posterior_of, stand_in_tau
+from core.model.assessment import Assessment
+from core.model.model import Model
+from core.phrases import decimal
+from core.posterior.families import prior_named
+from core.posterior.families.normal import NormalPrior
 from core.posterior.mixture import Mixture
-from core.posterior.noise import Noise
-from core.posterior.normal import integrate_tau
 from core.posterior.prior import FEWEST_TO_LEARN, Prior
-from core.posterior.result import Posterior
 from core.posterior.spread import Spread
 from core.records.records import Records
 from core.review.assumptions import Assumptions
 from core.review.dataset import Dataset
-from core.review.phrases import decimal
+from core.review.policy import Policy
 from core.toolkit.empirical_bayes import EmpiricalBayes, plug_in
 
-STATED_TAU = 0.4
 HURDLE = 0.5
 SMALL_TAU = 0.2
 # The likelihood of no spread at all, against the best spread, that a one-sided 5% test would accept.
@@ -31,17 +33,35 @@ NO_SPREAD_PLAUSIBLE = 0.26
 @dataclass(frozen=True, eq=False)
 class Review:
     dataset: Dataset
-    assumptions: Assumptions = Assumptions()  # noqa: RUF009 (frozen)
+    assumptions: Assumptions = field(default_factory=Assumptions)
+    policy: Policy = field(default_factory=Policy)
 
     def __post_init__(self) -> None:
-        chosen = [self.assumptions.focus, self.assumptions.rival, *self.assumptions.capital_edits()]
-        if any(position is not None and position >= len(self.records) for position in chosen):
-            raise InputError("The chosen manager is not in this data set.")
+        for id in filter(None, [self.assumptions.focus, self.policy.rival, *dict(self.policy.capital)]):
+            self.records.roster.position(id)
         if self.assumptions.years is not None and self.recorded_years is None:
             raise InputError("These records have no lengths, so their length cannot be changed.")
 
-    def under(self, **changes: object) -> "Review":
-        return Review(self.dataset, replace(self.assumptions, **changes))  # type: ignore[arg-type]
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> "Review":
+        """From a link, a form, flags or a saved review."""
+        return cls(dataset, Assumptions.parse(settings), Policy.parse(settings))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that are off their defaults."""
+        return self.assumptions.changed() | self.policy.changed()
+
+    def under(self, **changes: Any) -> "Review":
+        return replace(self, assumptions=replace(self.assumptions, **changes))
+
+    def remeasured(self, **changes: Any) -> "Review":
+        """The same model and the same manager in focus, with the measurement changed."""
+        dataset = self.dataset.remeasured(replace(self.dataset.measurement, **changes))
+        years = self.assumptions.years and self.stretch * float(np.median(dataset.records.years))
+        return Review(
+            dataset, replace(self.assumptions, focus=self.records.roster.ids[self.focus], years=years)
+        )
 
     @property
     def records(self) -> Records:
@@ -66,57 +86,43 @@ class Review:
     def se(self) -> Floats:
         return self.records.se / math.sqrt(self.stretch)
 
-    @cached_property
-    def noise(self) -> Noise:
-        return self.dataset.noise if self.stretch == 1 else self.dataset.noise.scaled(1 / self.stretch)
-
     @property
     def can_learn(self) -> bool:
         return len(self.records) >= FEWEST_TO_LEARN
 
     @cached_property
+    def model(self) -> Model:
+        assumptions = self.assumptions
+        return Model(prior_named(assumptions.prior, assumptions.nu, assumptions.tau), self.stretch)
+
+    @cached_property
     def prior(self) -> Prior:
-        tau = self.assumptions.tau
-        if tau is None and not self.can_learn and self.assumptions.prior != "nonparametric":
-            tau = (
-                STATED_TAU if self.records.is_sharpe else stand_in_tau(self.records.estimate, self.records.se)
-            )
-        return Prior(
-            self.assumptions.prior, self.assumptions.nu if self.assumptions.prior == "student-t" else 4, tau
-        )
-
-    def _fit(self, prior: Prior) -> Posterior:
-        return self.dataset.remembered(
-            (self.stretch, prior), lambda: posterior_of(self.records.estimate, self.noise, prior)
-        )
+        return self.model.prior_for(self.records)
 
     @cached_property
-    def posterior(self) -> Posterior:
-        return self._fit(self.prior)
+    def posterior(self) -> Assessment:
+        return self.dataset.fit(self.model)
 
     @cached_property
-    def learnt(self) -> Posterior | None:
+    def learnt(self) -> Assessment | None:
         """The posterior with τ left to the records, whatever the slider says."""
         if not self.can_learn:
             return None
-        return self._fit(Prior() if self.prior.family == "nonparametric" else replace(self.prior, tau=None))
+        model = self.model if self.prior.integrated else self.model.with_family(NormalPrior())
+        return self.dataset.fit(model.with_tau(None))
 
     @cached_property
     def plug_in(self) -> EmpiricalBayes | None:
         if not self.can_learn:
             return None
-        return self.dataset.remembered(
-            (self.stretch, "plug-in"), lambda: plug_in(self.records.estimate, self.noise)
+        return self.dataset.results.get(
+            (plug_in, self.stretch), lambda: plug_in(self.records.estimate, self.model.noise(self.records))
         )
 
     @cached_property
     def recorded_spread(self) -> Spread | None:
         """τ under the default assumptions, by which axes and sliders are sized so that they hold still."""
-        if not self.can_learn:
-            return None
-        return self.dataset.remembered(
-            "spread", lambda: integrate_tau(self.records.estimate, self.dataset.noise, None)[0]
-        )
+        return Review(self.dataset).posterior.tau if self.can_learn else None
 
     @cached_property
     def indistinguishable(self) -> bool:
@@ -128,7 +134,7 @@ class Review:
     @cached_property
     def best(self) -> int:
         """The manager with the best raw record."""
-        return int(self.records.sharpe.argmax())
+        return int(self.records.raw.argmax())
 
     @cached_property
     def leader(self) -> int:
@@ -138,7 +144,8 @@ class Review:
 
     @property
     def focus(self) -> int:
-        return self.best if self.assumptions.focus is None else self.assumptions.focus
+        chosen = self.assumptions.focus
+        return self.best if chosen is None else self.records.roster.position(chosen)
 
     @property
     def focus_name(self) -> str:
@@ -162,19 +169,10 @@ class Review:
     def above_hurdle(self) -> Floats:
         return self.posterior.prob_above(self.hurdle)
 
-    @property
-    def later_variance(self) -> float:
-        """The luck in the focus manager's result over the horizon or, with no lengths, on a repeat."""
-        records, horizon = self.records, self.assumptions.horizon
-        if records.is_sharpe:
-            return 1 / horizon
-        return records.se[self.focus] ** 2 * (
-            records.years[self.focus] / horizon if self.recorded_years else 1
-        )
-
     @cached_property
     def next_period(self) -> Mixture:
-        return self.posterior.marginals[[self.focus]].with_noise(self.later_variance)
+        """The raw record to come, over the horizon or, with no lengths, on a repeat."""
+        return self.posterior.predictive(self.focus, self.assumptions.horizon)
 
     @property
     def chance_of_loss(self) -> float:
@@ -182,7 +180,7 @@ class Review:
 
     @property
     def chance_of_matching(self) -> float:
-        return 1 - float(self.next_period.cdf(self.records.estimate[self.focus])[0])
+        return 1 - float(self.next_period.cdf(self.records.raw[self.focus])[0])
 
     @cached_property
     def decimals(self) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from core.arrays import Floats, checked_records, chunks
 from core.errors import InputError
 from core.posterior.noise import Noise, noise_of
-from core.posterior.normal import given_tau, true_values
+from core.posterior.normal import given_tau, restricted_likelihood, true_values
 
 Method = Literal["reml", "ml"]
 
@@ -40,40 +40,56 @@ def eb_normal_means(
 
 
 def _tau_grid(x: Floats, variance: Floats, size: int) -> Floats:
+    """It starts one node below zero, so that a peak at zero has two neighbours."""
     smallest = np.sqrt(variance.min()) / 2
-    return smallest * np.sinh(np.linspace(0, np.arcsinh(np.ptp(x) / smallest + 1), size))
+    return smallest * np.sinh(np.arange(-1, size) / (size - 1) * np.arcsinh(np.ptp(x) / smallest + 1))
 
 
-def _vertex(before: Floats, peak: Floats, after: Floats) -> Floats:
-    """Where the parabola through three evenly spaced values peaks, in steps from the middle one."""
-    return np.clip((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-300), -1, 1)
+def _peak(taus: Floats, forms: Floats, method: Method) -> tuple[Floats, Floats]:
+    """The likeliest τ for each row, and m there, between the nodes of a smooth grid.
+
+    `forms` stacks ln det P, 1ᵀP1, 1ᵀPx and xᵀPx, each (rows, taus).
+    """
+    _, ones, cross, _ = forms
+    objective = restricted_likelihood(*forms) + (0.5 * np.log(ones) if method == "ml" else 0)
+    around = objective[:, 1:-1].argmax(axis=1)[:, None] + np.arange(3)
+    before, top, after = np.take_along_axis(objective, around, axis=1).T
+    shift = np.clip((after - before) / np.maximum(2 * (2 * top - before - after), 1e-300), -1, 1)
+    basis = np.column_stack([shift * (shift - 1) / 2, 1 - shift**2, shift * (shift + 1) / 2])
+    centres = np.take_along_axis(cross / ones, around, axis=1)
+    return np.abs((taus[around] * basis).sum(axis=1)), (centres * basis).sum(axis=1)
 
 
 def plug_in(x: Floats, noise: Noise, method: Method = "reml") -> EmpiricalBayes:
-    def objective(taus: Floats) -> Floats:
-        given = given_tau(x, noise, taus)
-        return given.log_likelihood - (0.5 * np.log(given.centre_variance) if method == "ml" else 0)
-
     # A coarse search first, as unequal errors can give the likelihood two peaks.
-    grid = _tau_grid(x, noise.variance, 16)
-    best = int(objective(grid).argmax())
-    tau, step = grid[best], np.diff(grid)[min(best, grid.size - 2)] / 2
-    for reach, narrowing in ((2, 4), (2, 8), (1, 16), (1, 16)):
-        trials = tau + step * np.arange(-reach, reach + 1)
-        values = objective(np.abs(trials))
-        top = int(np.clip(values.argmax(), 1, 2 * reach - 1))
-        tau, step = abs(trials[top] + step * float(_vertex(*values[top - 1 : top + 2]))), step / narrowing
-    at_zero, at_tau = objective(np.array([0.0, tau]))
-    given = given_tau(x, noise, np.array([tau if at_tau > at_zero + 1e-12 else 0.0]))
+    centred, grid = x - np.median(x), _tau_grid(x, noise.variance, 16)
+    for _ in range(5):
+        tau = _peak(grid, np.vstack(noise.forms(centred, grid**2))[:, None], method)[0][0]
+        step = np.interp(tau, grid[1:], np.diff(grid))
+        grid = tau + step * np.linspace(-0.6, 0.6, 7)
+    given = given_tau(x, noise, np.array([tau if tau > step else 0.0]))
     means, _, own_weight, _ = true_values(x, noise, given)
     tau2, shrink = float(given.taus[0] ** 2), 1 - own_weight[0]
     return EmpiricalBayes(float(given.centre[0]), tau2, shrink, means[0], np.sqrt(tau2 * shrink))
 
 
+def _shrunk(x: Floats, variance: Floats, tau: Floats, m: Floats) -> EmpiricalBayes:
+    shrink = variance / (variance + tau**2)
+    return EmpiricalBayes(m, tau**2, shrink, x + shrink * (m - x), tau * np.sqrt(shrink))
+
+
+def plug_in_by_row(x: Floats, variance: Floats) -> EmpiricalBayes:
+    """Many platforms at once, a row each, with the same errors."""
+    grid = _tau_grid(x, variance, 60)
+    precision = 1 / (variance[:, None] + grid**2)
+    forms = np.log(precision).sum(axis=0), precision.sum(axis=0), x @ precision, x**2 @ precision
+    tau, m = _peak(grid, np.array(np.broadcast_arrays(*forms)), "reml")
+    return _shrunk(x, variance, tau[:, None], m[:, None])
+
+
 def _left_out(x: Floats, variance: Floats, method: Method) -> EmpiricalBayes:
     """The likelihood without a unit is the whole less that unit's terms, so all k fits share one grid."""
     origin, grid = np.median(x), _tau_grid(x, variance, 1000)
-    grid = np.append(-grid[1], grid)  # even in τ, so that a peak at zero has two neighbours
     blocks = chunks(x.size, grid.size)
 
     def terms(rows: slice) -> Floats:
@@ -81,14 +97,5 @@ def _left_out(x: Floats, variance: Floats, method: Method) -> EmpiricalBayes:
         return np.array([np.log(precision), precision, precision * centred, precision * centred**2])
 
     totals = np.sum([terms(rows).sum(axis=1, keepdims=True) for rows in blocks], axis=0)
-    m, tau2 = np.empty(x.size), np.empty(x.size)
-    for rows in blocks:
-        log_det, ones, cross, squares = totals - terms(rows)
-        objective = log_det - squares + cross**2 / ones - (np.log(ones) if method == "reml" else 0)
-        around = objective[:, 1:-1].argmax(axis=1)[:, None] + np.arange(3)
-        shift = _vertex(*np.take_along_axis(objective, around, axis=1).T)
-        basis = np.column_stack([shift * (shift - 1) / 2, 1 - shift**2, shift * (shift + 1) / 2])
-        tau2[rows] = (grid[around] * basis).sum(axis=1) ** 2
-        m[rows] = origin + (np.take_along_axis(cross / ones, around, axis=1) * basis).sum(axis=1)
-    shrink = variance / (variance + tau2)
-    return EmpiricalBayes(m, tau2, shrink, x + shrink * (m - x), np.sqrt(tau2 * shrink))
+    tau, m = np.hstack([_peak(grid, totals - terms(rows), method) for rows in blocks])
+    return _shrunk(x, variance, tau, origin + m)

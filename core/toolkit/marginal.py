@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats, checked_records, chunks
 from core.caching import cached_property
+from core.posterior.correlation import Correlation
+from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import SpectralNoise, noise_of
 from core.posterior.prior import FEWEST_TO_LEARN, Prior
-from core.records.correlation import Correlation
 
 LOG_TAU_LIMIT = 150  # keeps τ² finite on a wild proposal
 
@@ -115,5 +116,5 @@ class Marginal:
         theta = self.y + (1 - gain) * (m[..., None] * self.ones - self.y)
         theta += np.sqrt(gain * self.variance) * rng.standard_normal(gain.shape)
         return Draws(
-            m, tau, theta if self.basis is None else theta @ self.basis.T, Prior(), rate, divergences
+            m, tau, theta if self.basis is None else theta @ self.basis.T, NormalPrior(), rate, divergences
         )

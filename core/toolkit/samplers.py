@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 
 from core.arrays import checked_records
 from core.errors import InputError
+from core.posterior.correlation import Correlation
+from core.posterior.families.student_t import StudentT
 from core.posterior.interweaving import sweeps
 from core.posterior.noise import noise_of
-from core.posterior.prior import FEWEST_TO_LEARN, Prior
-from core.records.correlation import Correlation
+from core.posterior.prior import FEWEST_TO_LEARN
 from core.toolkit.marginal import Draws, Marginal
 from core.toolkit.metropolis import metropolis
 
@@ -127,7 +128,7 @@ def gibbs_student_t(
 ) -> Draws:
     """Interweaved Gibbs for the Student-t population. Every step is an exact draw, so none is rejected."""
     x, se = checked_records(x, se, at_least=FEWEST_TO_LEARN)
-    prior = Prior("student-t", nu)
+    prior = StudentT(nu)
     run = sweeps(x, noise_of(x, se, corr).as_factors, prior, _chain_count(n_iter, chains), rng)
     kept = [(sweep.m, sweep.tau, sweep.theta) for sweep in islice(run, WARM_UP, WARM_UP + n_iter)]
     m, tau, theta = (np.stack(part, axis=1) for part in zip(*kept, strict=True))

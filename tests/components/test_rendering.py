@@ -53,7 +53,7 @@ def figures_in(value):
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize("view", [{}, {"tau": 0}, {"prior": "student-t", "nu": 3, "focus": 0}], ids=str)
+@pytest.mark.parametrize("view", [{}, {"tau": 0}, {"prior": "student-t", "nu": 3}], ids=str)
 def test_every_panel_answers_with_valid_figures(url, name, view):
     client, drawn = Client(url), 0
     assert "redraw" in client.upload(FILES[name].encode()).text

@@ -5,13 +5,19 @@ import pytest
 
 from core.reading.options import Question, ReadOptions
 from core.reading.read import read
+from core.records import measure
 
 A = np.tile([0.03, -0.01], 18)
 
 
-def records_of(content, readback=None, **options):
+def platform_of(content, readback=None, **options):
     text = content if isinstance(content, str | bytes) else content.to_csv()
     return read(text if isinstance(text, bytes) else text.encode(), ReadOptions(**options), readback)
+
+
+def records_of(content, readback=None, **options):
+    platform = platform_of(content, readback, **options)
+    return measure.records_of(platform, ReadOptions(**options).measurement(platform.roster))
 
 
 def record(content, name="A", **options):

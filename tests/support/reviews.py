@@ -1,4 +1,4 @@
-from core.review.assumptions import Assumptions
+from core.platform.roster import ids_of
 from core.review.dataset import load
 from core.review.review import Review
 from core.source import SEEDED, Source
@@ -13,12 +13,14 @@ def summary_csv(sharpes, names=None, years=3):
     )
 
 
-def review_from(text, options=None, **assumptions):
-    return Review(
-        load(Source("file", "test.csv", text if isinstance(text, bytes) else text.encode(), options or {})),
-        Assumptions(**assumptions),
-    )
+def id_of(name):
+    return ids_of([name])[0]
 
 
-def seeded_review(**assumptions):
-    return Review(load(SEEDED), Assumptions(**assumptions))
+def review_from(text, options=None, **settings):
+    content = text if isinstance(text, bytes) else text.encode()
+    return Review.of(load(Source("file", "test.csv", content, options or {})), settings)
+
+
+def seeded_review(**settings):
+    return Review.of(load(SEEDED), settings)

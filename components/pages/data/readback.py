@@ -23,10 +23,10 @@ from components.shell.widgets import (
 from components.tables.of_readback import columns_table, facts_table, records_table, skipped_table
 from components.workspace import Opened, View, review_of, workspace
 from core.errors import InputError
-from core.reading.options import ROLES, SERIES_ONLY, SINGLE_OPTIONS, SUMMARY_ONLY, merged
+from core.reading.options import COLUMN_ROLES, SERIES_ONLY, SINGLE_OPTIONS, SUMMARY_ONLY, merged
 from core.reading.readback import ReadBack
+from core.records.measurement import MIN_MONTHS
 from core.records.records import Records
-from core.records.screen import MIN_MONTHS
 from core.review.dataset import load
 
 HINTS = {"min_months": str(MIN_MONTHS), "record_years": "from the file"}
@@ -103,7 +103,7 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
         "editable": True,
         "cellClass": "editable",
         "cellEditor": "agSelectCellEditor",
-        "cellEditorParams": {"values": list(ROLES.values())},
+        "cellEditorParams": {"values": list(COLUMN_ROLES.values())},
     }
     listed = [
         html.H3("Managers"),
@@ -115,7 +115,9 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
             row_data(managers, used=[name in ranked for name in managers.columns[0].values]),
         ),
     ]
-    plot = chart("coverage", coverage(readback.histories, ranked)) if readback.histories else None
+    plot = None
+    if (platform := readback.platform) and platform.returns:
+        plot = chart("coverage", coverage(platform.returns, platform.roster.names, ranked))
     roles = [
         html.H3("Columns"),
         grid(
@@ -189,7 +191,7 @@ def _changes(
                 if kind is str or not value
                 else typed_number(value, spec.metadata["label"], whole=kind is int)
             )
-    role_of = {label: role for role, label in ROLES.items()}
+    role_of = {label: role for role, label in COLUMN_ROLES.items()}
     used = (
         dict.fromkeys(options.get("include", []), True)
         | dict.fromkeys(options.get("exclude", []), False)

@@ -11,8 +11,8 @@ from components.links import link_to
 from components.shell.notices import redraw
 from components.shell.widgets import aria, field, notes, row, section
 from components.workspace import Opened, View, review_of, workspace
-from core.review.report import headline
-from core.review.verdict import verdict
+from core.report.figures import headline
+from core.report.verdict import verdict
 from core.storage.reviews import SavedReview
 
 log = logging.getLogger("shortlist")
@@ -86,7 +86,7 @@ def register(app: Dash) -> None:
         saved = space.reviews.save(
             name or "",
             space.source(review.dataset.key),
-            review.assumptions.changed(),
+            review.settings,
             headline(review),
             user.name,
         )

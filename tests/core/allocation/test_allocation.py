@@ -8,11 +8,13 @@ from scipy.stats import norm
 import core
 from core import InputError
 from core.allocation.allocation import Allocation
-from core.allocation.ranking import Ranking, largest_list, score_candidate, time_to_know
+from core.allocation.ranking import Ranking, largest_list, score_candidate
 from core.allocation.risk import Risk
 from core.allocation.weights import best_weights
+from core.report.decision import proposal_finding, weights_finding
+from core.report.ranks import time_to_know
 from tests.support.decisions import outcomes
-from tests.support.reviews import review_from, seeded_review, summary_csv
+from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in, true_correlation
 
 BOOK = """name,sharpe,years,capital,vol,closed
@@ -32,13 +34,18 @@ def test_doubling_the_seeded_winner():
     assert proposal.chance_it_helps == pytest.approx(0.78, abs=0.01)
     decisions = [
         Allocation(seeded_review(**each)).proposal.decision
-        for each in ({}, {"confidence": 70}, {"confidence": 70, "focus": 30}, {"multiple": 1})
+        for each in (
+            {},
+            {"confidence": 70},
+            {"confidence": 70, "focus": id_of("Manager 31")},
+            {"multiple": 1},
+        )
     ]
     assert decisions == ["Not proven", "Supported", "Likely to hurt", "No change"]
 
 
 def test_capital_volatility_and_closure_are_used():
-    allocation = Allocation(review_from(BOOK, capital="4:120"))
+    allocation = Allocation(review_from(BOOK, capital={id_of("E"): 120}))
     risk = np.array([0, 30, 10, 40, 120]) * [10, 20, 5, 10, 10]
     assert allocation.proposal.name == "B"
     assert allocation.proposal.face_sharpe == pytest.approx(
@@ -46,7 +53,7 @@ def test_capital_volatility_and_closure_are_used():
     )
     assert allocation.suggested[0] == allocation.current[0] == 0
     with pytest.raises(InputError, match="A has closed"):
-        _ = Allocation(review_from(BOOK, focus=0)).proposal
+        _ = Allocation(review_from(BOOK, focus=id_of("A"))).proposal
 
 
 def test_the_risk_model_recovers_the_correlation_of_returns():
@@ -101,7 +108,9 @@ def test_when_everything_loses_capital_goes_to_the_least_bad():
     losers = "name,sharpe,years\nA,-1,9\nB,-2,9\n"
     allocation = Allocation(review_from(losers))
     assert allocation.suggested == pytest.approx([0.7, 0.3], abs=1e-4)
-    assert allocation.weights_summary.startswith("No allocation within these limits is expected to beat cash")
+    assert weights_finding(allocation).startswith(
+        "No allocation within these limits is expected to beat cash"
+    )
     with pytest.raises(InputError, match="none is suggested"):
         _ = Allocation(review_from(losers, tau=0)).suggested
 
@@ -111,10 +120,10 @@ def test_more_risk_is_no_help_to_a_losing_platform():
     allocation = Allocation(review_from(text))
     proposal = allocation.proposal
     assert (proposal.name, proposal.decision) == ("Wild", "Likely to hurt")
-    assert proposal.low > 0 and "judged on return" in proposal.line
+    assert proposal.low > 0 and "judged on return" in proposal_finding(proposal)
     # With skill alike, the loss follows volatility: from 14 on average to 10.
     assert allocation.suggested[4] == pytest.approx(0, abs=1e-4)
-    assert float(allocation.weights_summary.split("loss by ")[1].split("%")[0]) == pytest.approx(29, abs=3)
+    assert float(weights_finding(allocation).split("loss by ")[1].split("%")[0]) == pytest.approx(29, abs=3)
 
 
 @pytest.mark.parametrize("managers", range(5, 12))
@@ -139,7 +148,7 @@ def test_the_largest_list():
 
 
 def test_ranks_and_head_to_head():
-    ranking = Ranking(Allocation(seeded_review(tau=0.4, rival=37)))
+    ranking = Ranking(Allocation(seeded_review(tau=0.4, rival=id_of("Manager 38"))))
     gain, x = 0.16 / (0.16 + 1 / 3), ranking.review.records.sharpe
     assert ranking.chance_better == pytest.approx(
         norm.cdf(gain * (x[18] - x[37]) / np.sqrt(2 * gain / 3)), abs=0.015

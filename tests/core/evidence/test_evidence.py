@@ -8,6 +8,10 @@ from core.evidence.backtest import backtest
 from core.evidence.mcmc_check import run_check, samplers_for
 from core.evidence.priors import compare_priors, estimates_by_tau, leave_one_out, shrinkage_curve
 from core.evidence.sensitivity import sensitivity
+from core.model.model import Model
+from core.posterior.families import prior_named
+from core.report.backtest import backtest_finding
+from core.report.robustness import priors_finding, sensitivity_finding
 from tests.support.reviews import review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in
 
@@ -23,7 +27,7 @@ def test_the_backtest_does_not_look_ahead(returns):
     changed = returns.copy()
     changed.iloc[36:] = changed.iloc[36:, ::-1].to_numpy() * 2 + 0.01
     changed.iloc[50:, :3] = np.nan  # nor may it know who survives
-    before, after = (backtest(core.measure(each)).trials[0] for each in (returns, changed))
+    before, after = (backtest(review_from(each.to_csv())).trials[0] for each in (returns, changed))
     for part in ("forecast", "low", "high"):
         assert np.array_equal(getattr(before, part), getattr(after, part))
     assert not np.allclose(before.outcome[3:], after.outcome[3:])
@@ -32,7 +36,7 @@ def test_the_backtest_does_not_look_ahead(returns):
 def test_the_backtest_scores_as_pandas_would(returns):
     sharpe = (returns.rolling(36).mean() / returns.rolling(36).std() * np.sqrt(12)).to_numpy()
     earlier, later = sharpe[[35, 47, 59]], sharpe[[71, 83, 95]]
-    result = backtest(core.measure(returns))
+    result = backtest(review_from(returns.to_csv()))
     assert result.error[:2] == pytest.approx(
         [np.mean((guess - later) ** 2) for guess in (earlier, earlier.mean(axis=1, keepdims=True))]
     )
@@ -42,10 +46,18 @@ def test_the_backtest_scores_as_pandas_would(returns):
 
 
 def test_the_one_step_backtest_admits_defeat():
-    assert "did not win" in backtest(replace(SEEDED, next_period=SEEDED.sharpe + 0.1)).outcome
-    assert "was 2.41 and went on to deliver 1.69" in backtest(SEEDED).outcome
+    rows = "".join(f"F{number},{x},3,{x + 0.1}\n" for number, x in enumerate(SEEDED.sharpe))
+    assert "did not win" in backtest_finding(backtest(review_from(f"name,sharpe,years,next\n{rows}")))
+    assert "was 2.41 and went on to deliver 1.69" in backtest_finding(backtest(seeded_review()))
     with pytest.raises(core.InputError, match="needs later results"):
-        backtest(replace(SEEDED, next_period=None))
+        backtest(review_from(summary_csv(SEEDED.sharpe)))
+
+
+@pytest.mark.parametrize("settings", [{"prior": "student-t", "nu": 3}, {"tau": 0.1}])
+def test_the_backtest_fits_the_model_on_screen(settings):
+    review = seeded_review(**settings)
+    assert backtest(review).trials[0].forecast[-1] == pytest.approx(review.posterior.mean)
+    assert review.posterior.mean != pytest.approx(seeded_review().posterior.mean, abs=0.1)
 
 
 def test_sensitivity_of_a_summary():
@@ -56,7 +68,7 @@ def test_sensitivity_of_a_summary():
         core.fit(SEEDED.sharpe, np.sqrt(0.7 / 3)).mean[18], abs=1e-3
     )
     assert result.variants[-1].label.startswith(f"Without {SEEDED.names[SEEDED.sharpe.argmin()]},")
-    assert result.conclusion.startswith("The conclusion survives")
+    assert sensitivity_finding(result, seeded_review()).startswith("The conclusion survives")
 
 
 def test_sensitivity_of_returns(returns):
@@ -74,7 +86,7 @@ def test_sensitivity_of_returns(returns):
 
 def test_a_conclusion_that_hangs_on_the_prior_does_not_survive():
     review = review_from(summary_csv([5, *np.random.default_rng(0).normal(0.5, 0.6, 200)]))
-    assert sensitivity(review).conclusion.startswith("The conclusion does not survive")
+    assert sensitivity_finding(sensitivity(review), review).startswith("The conclusion does not survive")
 
 
 @pytest.mark.parametrize("family", ["normal", "student-t", "laplace"])
@@ -84,9 +96,10 @@ def test_leave_one_out_scores_equal_refits(family):
         core.fit(np.delete(x, i), 0.5, family).population.newcomer.with_noise(0.25).density(x[i])[0]
         for i in range(25)
     ]
-    assert leave_one_out(x, se, family, core.fit(x, se, family).population) == pytest.approx(
-        np.log(refits), abs=0.02
-    )
+    records = review_from(summary_csv(x, years=4)).records
+    assert leave_one_out(
+        records, Model(prior_named(family)), core.fit(x, se, family).population
+    ) == pytest.approx(np.log(refits), abs=0.02)
 
 
 @pytest.mark.parametrize("family", ["normal", "student-t", "laplace", "nonparametric"])
@@ -97,12 +110,16 @@ def test_each_curve_passes_through_its_estimates(family):
 
 def test_priors_are_told_apart_only_when_the_data_can():
     few = compare_priors(seeded_review())
-    assert "cannot tell" in few.conclusion and "Tweedie" not in few.curves and "200 or more" in few.notes[0]
+    assert (
+        "cannot tell" in priors_finding(few)
+        and "Tweedie" not in few.curves
+        and "200 or more" in few.why_no_tweedie
+    )
     rng = np.random.default_rng(0)
     many = compare_priors(
         review_from(summary_csv(rng.laplace(0, 0.7, 2000) + rng.normal(0, 0.3, 2000), years=11))
     )
-    assert "over the Normal" in many.conclusion and "Tweedie" in many.curves
+    assert "over the Normal" in priors_finding(many) and "Tweedie" in many.curves
 
 
 def test_estimates_by_tau():

@@ -3,8 +3,9 @@ import pytest
 
 import core
 from core.lab.learning import simulated_cross_section
-from core.lab.winners_curse import plug_in_means, repeat
+from core.lab.winners_curse import repeat
 from core.records.simulate import Simulation, draw_platforms
+from core.toolkit.empirical_bayes import plug_in_by_row
 
 
 def test_the_defaults_give_the_reference_averages():
@@ -19,7 +20,7 @@ def test_the_defaults_give_the_reference_averages():
 def test_many_platforms_at_once_equal_one_at_a_time():
     _, records, _, years = draw_platforms(Simulation(unequal=True), 20)
     expected = [core.eb_normal_means(x, years**-0.5).post_mean for x in records]
-    assert plug_in_means(records, 1 / years) == pytest.approx(np.array(expected), abs=1e-3)
+    assert plug_in_by_row(records, 1 / years).post_mean == pytest.approx(np.array(expected), abs=1e-3)
 
 
 @pytest.mark.parametrize("family", ["normal", "student-t", "laplace"])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
-from core.posterior.prior import FAMILIES
+from core.posterior.families import FAMILIES
 
 
 @st.composite
@@ -25,7 +25,7 @@ def figures(post):
     return np.array([post.mean, *post.interval()])
 
 
-@given(platforms(), st.sampled_from(FAMILIES), st.sampled_from([1e-5, 1e4]))
+@given(platforms(), st.sampled_from(list(FAMILIES)), st.sampled_from([1e-5, 1e4]))
 def test_the_unit_and_the_order_of_rows_do_not_matter(platform, prior, unit):
     x, se = platform
     order = np.random.default_rng(0).permutation(x.size)
@@ -35,7 +35,7 @@ def test_the_unit_and_the_order_of_rows_do_not_matter(platform, prior, unit):
     assert other.p_best == pytest.approx(post.p_best[order], abs=2e-3)
 
 
-@given(platforms(), st.sampled_from(FAMILIES))
+@given(platforms(), st.sampled_from(list(FAMILIES)))
 def test_summaries_agree_with_each_other_and_with_the_joint_draws(platform, prior):
     x, se = platform
     post = core.fit(x, se, prior)

@@ -3,11 +3,10 @@ import pytest
 from scipy import stats
 
 import core
-from core.posterior.fit import posterior_of
+from core.posterior.correlation import FactorCorrelation
+from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import noise_of
-from core.posterior.prior import Prior
 from core.posterior.sampled import fit_sampled
-from core.records.correlation import FactorCorrelation
 
 RNG = np.random.default_rng(5)
 FACTORS = FactorCorrelation(RNG.uniform(-0.2, 0.55, (12, 3)))
@@ -51,7 +50,7 @@ def test_normal_prior_against_matrix_algebra(corr):
 def test_factors_equal_the_matrix_when_errors_differ_100_fold():
     se = np.geomspace(0.02, 2, 12)
     scaled = noise_of(X, 2 * se, FACTORS).scaled(0.25)
-    first, second = posterior_of(X, scaled, Prior()), core.fit(X, se, corr=np.asarray(FACTORS))
+    first, second = NormalPrior().posterior(X, scaled), core.fit(X, se, corr=np.asarray(FACTORS))
     assert np.array(first.interval()) == pytest.approx(np.array(second.interval()), abs=1e-5)
 
 
@@ -75,7 +74,7 @@ def test_common_correlation_is_independence_with_smaller_errors(prior):
 def test_the_sampler_agrees_with_quadrature_on_a_general_matrix(tau):
     corr = np.asarray(FACTORS)
     sampled, exact = (
-        fit_sampled(X, noise_of(X, SE, corr), Prior(tau=tau)),
+        fit_sampled(X, noise_of(X, SE, corr), NormalPrior(tau=tau)),
         core.fit(X, SE, tau=tau, corr=corr),
     )
     assert sampled.mean == pytest.approx(exact.mean, abs=0.02)

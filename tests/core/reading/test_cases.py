@@ -196,15 +196,15 @@ def test_optional_summary_columns():
         "Fund,Sharpe 3y,AUM,Vol,Next period"
         ' Sharpe,Closed\nA,1.2,"$1,200,000",12%,0.4,no\nB,0.3,2.5m,8%,,yes\n'
     )
-    assert (*records.years, *records.capital, *records.volatility) == pytest.approx(
+    assert (*records.years, *records.roster.capital, *records.volatility) == pytest.approx(
         (3, 3, 1.2e6, 2.5e6, 0.12, 0.08)
     )
-    assert (records.next_period[0], list(records.closed)) == (0.4, [False, True])
+    assert (records.next_period[0], list(records.roster.closed)) == (0.4, [False, True])
 
 
 def test_other_estimates_keep_their_own_name():
     records = records_of("fund,Alpha,se\nA,24,10\nB,-3,12\n")
-    assert (records.metric, list(records.sharpe)) == ("Alpha", [24, -3])
+    assert (records.metric, list(records.raw)) == ("Alpha", [24, -3])
 
 
 def test_a_choice_of_sheets(panel):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from tests.support.reading import A, as_long, near, question, reasons, record, records_of
+from tests.support.reading import A, as_long, near, platform_of, question, reasons, record, records_of
 from tests.support.worlds import returns_in
 
 
@@ -101,7 +101,7 @@ def test_a_change_of_frequency_is_held_out(panel):
 def test_a_grid_of_fiscal_years_keeps_its_months_in_order():
     rows = "".join(f"A,{year},{','.join(map(str, A[:12] * year / 2020))}\n" for year in (2021, 2022))
     returns = records_of(f"Fund,Year,Jul,Aug,Sep,Oct,Nov,Dec,Jan,Feb,Mar,Apr,May,Jun\n{rows}").returns
-    assert returns.index.equals(pd.date_range("2020-07-31", "2022-06-30", freq="ME"))
+    assert (returns.periods == pd.date_range("2020-07-31", "2022-06-30", freq="ME")).all()
     assert record(f"Fund,Year,{','.join('JFMAMJJASOND')}\n{rows}")[1] == 2
 
 
@@ -133,7 +133,7 @@ FIELDS = {
 def test_a_managers_other_figures_are_not_ranked(panel, export):
     records = records_of(FIELDS[export](panel))
     assert sorted(records.sharpe) == pytest.approx(sorted(panel.mean() / panel.std() * 12**0.5))
-    assert any("and 6 more" in note for note in records.notes)
+    assert any("and 6 more" in note for note in platform_of(FIELDS[export](panel)).notes)
 
 
 def test_names_that_only_sound_like_fields_are_managers(panel):

@@ -6,8 +6,9 @@ import pytest
 
 from core import InputError
 from core.evidence.backtest import backtest
-from core.reading.options import Question, ReadOptions
-from core.reading.read import read
+from core.reading.options import Question
+from tests.support.reading import records_of
+from tests.support.reviews import review_from
 
 
 def dated(path):
@@ -37,8 +38,8 @@ def test_raw_sharpe_ratios(real_data, name):
     content = (real_data / name).read_bytes()
     if answers:
         with pytest.raises(Question):
-            read(content)
-    records = read(content, ReadOptions(**answers))
+            records_of(content)
+    records = records_of(content, **answers)
     returns = load(real_data / name)[list(records.names)]
     assert len(records) == ranked
     assert records.sharpe == pytest.approx(returns.mean() / returns.std() * np.sqrt(per_year), abs=1e-9)
@@ -46,9 +47,8 @@ def test_raw_sharpe_ratios(real_data, name):
 
 def test_a_summary_with_several_sharpe_columns(real_data):
     column = "fund_sharpe_ratio_5years"
-    records = read(
-        (real_data / "yahoo_etf_summary.csv").read_bytes(),
-        ReadOptions(roles={column: "sharpe"}, zeros="missing"),
+    records = records_of(
+        (real_data / "yahoo_etf_summary.csv").read_bytes(), roles={column: "sharpe"}, zeros="missing"
     )
     expected = pd.read_csv(real_data / "yahoo_etf_summary.csv")[column]
     assert list(records.sharpe) == list(expected[(expected != 0) & (expected.abs() <= 10)])
@@ -57,7 +57,7 @@ def test_a_summary_with_several_sharpe_columns(real_data):
 
 def test_trailing_returns_are_refused(real_data):
     with pytest.raises(InputError, match="No Sharpe ratio can be had"):
-        read((real_data / "tefas_trailing_returns.csv").read_bytes())
+        records_of((real_data / "tefas_trailing_returns.csv").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,6 @@ def test_trailing_returns_are_refused(real_data):
     ],
 )
 def test_walk_forward(real_data, name, window, to_beat):
-    result = backtest(read((real_data / name).read_bytes(), ReadOptions(**window)))
+    result = backtest(review_from((real_data / name).read_bytes(), window))
     assert result.error[-1] <= to_beat
     assert 0.88 <= result.coverage[-1] <= 0.99

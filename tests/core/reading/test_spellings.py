@@ -8,14 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import core
-from core.reading.options import ReadOptions
-from core.reading.read import read
-from core.review.report import report
+from core.report.figures import report
+from tests.support.reading import records_of
 from tests.support.reviews import review_from
 from tests.support.spellings import DATES, LAYOUTS, MISSING, NUMBERS, as_rows, as_text, as_workbook
 from tests.support.worlds import returns_in
 
-CASH = ReadOptions(cash="2.4%")
+CASH = {"cash": "2.4%"}
 
 
 def sample(seed):
@@ -67,14 +66,16 @@ def test_returns_in_any_layout_and_spelling(data):
         [[], ["Annual figures"], ["Year", "Average"], ["2010", "0.12"], ["2011", "0.08"]],
     )
     text = as_text([*above, header, *body, *below], delimiter, pick("\n", "\r\n", "\r"))
-    assert_same(read(text.encode(encoding), CASH), returns)
+    assert_same(records_of(text.encode(encoding), **CASH), returns)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_workbooks(layout):
     returns = sample(0)
     rows = [["Performance"], [], *as_rows(returns, layout, float, lambda day: day.to_pydatetime())]
-    assert_same(read(as_workbook(Notes=[["Prepared by the administrator"]], Returns=rows), CASH), returns)
+    assert_same(
+        records_of(as_workbook(Notes=[["Prepared by the administrator"]], Returns=rows), **CASH), returns
+    )
 
 
 @pytest.mark.parametrize("layout", ["wide", "long"])
@@ -91,7 +92,7 @@ def test_navs(layout, number):
     navs = (1 + returns.reindex(returns.index.union(returns.index.shift(-1)))).cumprod()
     navs = navs.mask(navs.isna() & navs.shift(-1).notna(), 1.0)
     text = as_text(as_rows(navs, layout, number, lambda day: f"{day:%Y-%m-%d}")).replace("Net return", "NAV")
-    assert_same(read(text.encode(), CASH), returns)
+    assert_same(records_of(text.encode(), **CASH), returns)
 
 
 @given(
@@ -110,7 +111,7 @@ def test_summaries(length, sharpe, marks, order):
             for x in (0.512, -1.25, 2)
         ),
     ]
-    records = read(as_text([[row[place] for place in order] for row in rows], marks[0]).encode())
+    records = records_of(as_text([[row[place] for place in order] for row in rows], marks[0]).encode())
     assert (*records.sharpe, *records.se) == pytest.approx((0.512, -1.25, 2, 0.5, 0.5, 0.5))
 
 

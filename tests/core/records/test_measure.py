@@ -23,7 +23,7 @@ def test_raw_sharpe_is_a_spreadsheets():
     records = core.measure(returns[::-1])
     assert records.sharpe == pytest.approx(returns.mean() / returns.std() * np.sqrt(12))
     assert records.years == pytest.approx(returns.count() / 12)
-    assert list(records.closed) == list(returns[-4:].isna().all())
+    assert list(records.roster.closed) == list(returns[-4:].isna().all())
 
 
 @pytest.mark.parametrize(

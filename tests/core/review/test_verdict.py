@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from core import InputError
-from core.review.assumptions import Assumptions
-from core.review.phrases import a_chance, chance, decimal
-from core.review.verdict import tau_plausibility, verdict
-from tests.support.reviews import review_from, seeded_review, summary_csv
+from core.phrases import a_chance, chance, decimal
+from core.report.verdict import tau_plausibility, verdict
+from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in
 
 
@@ -66,7 +65,9 @@ def test_an_outlier_is_flagged_under_the_normal_prior_only():
 def test_smoothing_and_sampling_are_stated():
     text = said(
         review_from(
-            returns_in("smoothed", np.random.default_rng(0), months=120)[0].to_csv(), focus=0, prior="laplace"
+            returns_in("smoothed", np.random.default_rng(0), months=120)[0].to_csv(),
+            focus=id_of("Fund 0"),
+            prior="laplace",
         )
     )
     assert all(words in text for words in ("look smoothed", "effective sample size", "R-hat"))
@@ -84,10 +85,11 @@ def test_wording_of_numbers():
         {"tau": "-1"},
         {"horizon": "soon"},
         {"prior": "x"},
-        {"capital": "1:-5"},
+        {"capital": "1:5"},
+        {"capital": {id_of("Manager 1"): -5}},
         {"focus": "1.5"},
     ],
 )
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):
-        Assumptions.parse(settings)
+        seeded_review(**settings)

@@ -5,9 +5,8 @@ from contextlib import closing
 import pytest
 
 from core import InputError
-from core.review.assumptions import Assumptions
+from core.report.figures import headline
 from core.review.dataset import load
-from core.review.report import headline
 from core.review.review import Review
 from core.source import Source
 from core.storage.database import Database, StorageError

@@ -14,6 +14,7 @@ from dash import (
 )
 
 from components.access.identity import current_user
+from components.address import view_in
 from components.links import link_to, page_of
 from components.pages import allocation, data, evidence, lab, review
 from components.shell import upload
@@ -21,7 +22,7 @@ from components.shell.notices import notice
 from components.shell.widgets import aria
 from components.workspace import Opened, StaleView, View, workspace
 from core.errors import InputError
-from core.review.phrases import counted
+from core.phrases import counted
 from core.source import SEEDED
 
 PAGES = {
@@ -106,7 +107,7 @@ def _data_name(opened: Opened) -> list[Any]:
 def _drift(opened: Opened) -> str:
     """A later release may compute a saved review differently. The reader must then see both."""
     saved, now = opened.saved, opened.review
-    if saved is None or now.assumptions.changed() != saved.assumptions:
+    if saved is None or now.settings != saved.assumptions:
         return ""
     figures = [now.posterior.mean[now.focus], *now.focus_interval]
     if all(
@@ -168,7 +169,7 @@ def register(app: Dash) -> None:
         asked: dict[str, Any] = (
             redraw
             if redraw and ctx.triggered_id == "redraw"
-            else {"view": dict(parse_qsl((search or "").lstrip("?")))}
+            else {"view": view_in(parse_qsl((search or "").lstrip("?")))}
         )
         opened, page, warning = _page(path, asked["view"])
         message = warning or asked.get("message")

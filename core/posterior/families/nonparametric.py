@@ -8,12 +8,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.arrays import Floats
+from core.errors import InputError
 from core.posterior.mixture import Mixture
-from core.posterior.prior import Prior
+from core.posterior.noise import Noise
+from core.posterior.normal import net_of_shared_noise
+from core.posterior.prior import FEWEST_TO_LEARN, Prior
 from core.posterior.result import SEED, Population, Posterior, batch_size
 from core.posterior.spread import FixedSpread
 
 MOST_ATOMS = 150
+
+
+class Nonparametric(Prior):
+    family = "nonparametric"
+    integrated = False
+
+    def posterior(self, x: Floats, noise: Noise) -> Posterior:
+        if x.size < FEWEST_TO_LEARN:
+            raise InputError(f"The nonparametric prior needs {FEWEST_TO_LEARN} or more managers.")
+        return fit_nonparametric(*net_of_shared_noise(x, noise), self)
 
 
 def atoms_for(x: Floats, se: Floats) -> tuple[Floats, float]:

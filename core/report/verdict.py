@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from core.posterior.normal import net_of_shared_noise
-from core.review.phrases import a_chance, counted, ordinal, span
+from core.phrases import a_chance, counted, ordinal, span
 from core.review.review import Review
 
 RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
@@ -34,12 +33,12 @@ def verdict(review: Review) -> Verdict:
 
 def _headline(review: Review) -> str:
     records, focus, number = review.records, review.focus, review.number
-    place = int((records.sharpe > records.sharpe[focus]).sum()) + 1
+    place = int((records.raw > records.raw[focus]).sum()) + 1
     standing = "best" if place == 1 else f"{ordinal(place)} best"
     noun = "record" if records.is_sharpe else f"record ({records.metric})"
     low, high = review.focus_interval
     return (
-        f"{review.focus_name} has the {standing} {noun}, {number(records.sharpe[focus])}. "
+        f"{review.focus_name} has the {standing} {noun}, {number(records.raw[focus])}. "
         f"Expect about {number(review.posterior.mean[focus])} (95% range {number(low)} to {number(high)})."
     )
 
@@ -61,7 +60,7 @@ def _detail(review: Review) -> str:
         sentences.append(
             f"Its returns look smoothed; corrected for that, the record is {number(records.estimate[focus])}."
         )
-    if records.closed is not None and records.closed[focus]:
+    if records.roster.closed[focus]:
         sentences.append(f"{review.focus_name} has closed.")
     return " ".join(sentences)
 
@@ -70,10 +69,8 @@ def _outlier(review: Review) -> int | None:
     """A manager whose record a normal population cannot explain."""
     if review.prior.family != "normal" or review.prior.tau is not None:
         return None
-    post = review.posterior
-    x, se = net_of_shared_noise(review.records.estimate, review.noise, post.tau.mean)
-    surprise = np.abs(x - post.centre) / np.hypot(se, post.tau.mean)
-    beyond = surprise > -ndtri(RARE / 2 / x.size)
+    surprise = np.abs(review.posterior.surprise)
+    beyond = surprise > -ndtri(RARE / 2 / surprise.size)
     return review.focus if beyond[review.focus] else int(surprise.argmax()) if beyond.any() else None
 
 
@@ -93,7 +90,7 @@ def _cautions(review: Review) -> list[str]:
             f"{review.records.names[outlier]} is too far from the rest for the normal prior, which may shrink"
             " it far too much. Check its data, then try a Student-t prior."
         )
-    if review.prior.family == "nonparametric":
+    if not review.prior.integrated:
         cautions.append(
             "This prior is fitted and then taken as known, so the ranges and chances are too confident."
         )
@@ -115,11 +112,11 @@ def departures(review: Review) -> list[str]:
 
 def priors_in_use(review: Review) -> str:
     prior = review.prior
-    if prior.family == "nonparametric":
+    if not prior.integrated:
         return "Priors: a population of any shape, fitted to the records."
     shape = (
-        f"Student-t skill with {prior.nu:g} degrees of freedom"
-        if prior.family == "student-t"
+        f"{prior.family.capitalize()} skill with {prior.nu:g} degrees of freedom"
+        if prior.takes_nu
         else f"{prior.name} skill"
     )
     flat = "its centre and spread (τ)" if prior.tau is None else "its centre"

@@ -1,4 +1,4 @@
-"""A review as plain data: the command line's JSON, and the results that a saved review keeps."""
+"""A review as plain data, which is the command line's JSON."""
 
 import math
 from dataclasses import asdict
@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from core.allocation.allocation import Allocation
 from core.arrays import Floats
-from core.errors import InputError
 from core.posterior.spread import Spread
+from core.report.decision import proposal_line
+from core.report.verdict import verdict
 from core.review.review import Review
-from core.review.verdict import verdict
 from core.version import VERSION
 
 
@@ -19,7 +18,7 @@ def manager_figures(review: Review) -> dict[str, Floats]:
     """Every figure given for each manager, by its name in the JSON."""
     records, post, (low, high) = review.records, review.posterior, review.intervals
     return {
-        "sharpe": records.sharpe,
+        "sharpe": records.raw,
         "estimate": records.estimate,
         "years": review.years,
         "se": review.se,
@@ -33,14 +32,7 @@ def manager_figures(review: Review) -> dict[str, Floats]:
     }
 
 
-def proposal_line(review: Review) -> str:
-    try:
-        return Allocation(review).proposal.line
-    except InputError:  # not Sharpe ratios, or a closed manager: the Allocation page gives the reason
-        return ""
-
-
-def _finite(value: float) -> float | None:
+def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
@@ -53,7 +45,7 @@ def headline(review: Review) -> dict[str, Any]:
     return {
         "verdict": verdict(review).sentences(),
         "manager": review.focus_name,
-        "sharpe": float(review.records.sharpe[focus]),
+        "sharpe": float(review.records.raw[focus]),
         "mean": float(review.posterior.mean[focus]),
         "low": low,
         "high": high,
@@ -69,10 +61,13 @@ def report(review: Review) -> dict[str, Any]:
     diagnostics = post.diagnostics
     return {
         "data": {"name": review.dataset.label, "sha256": review.dataset.sha256, "metric": records.metric},
-        "assumptions": asdict(review.assumptions) | {"hurdle": review.hurdle},
+        "assumptions": review.assumptions.as_settings()
+        | review.policy.as_settings()
+        | {"hurdle": review.hurdle},
         "headline": headline(review) | {"proposal": proposal_line(review)},
         "managers": [
-            {"name": name} | {key: _finite(values[row]) for key, values in figures.items()}
+            {"name": name, "id": records.roster.ids[row]}
+            | {key: finite(values[row]) for key, values in figures.items()}
             for row, name in enumerate(records.names)
         ],
         "centre": post.centre,
@@ -81,11 +76,11 @@ def report(review: Review) -> dict[str, Any]:
         "diagnostics": (
             diagnostics
             and {
-                "ess": _finite(diagnostics.ess),
-                "rhat": _finite(diagnostics.rhat),
+                "ess": finite(diagnostics.ess),
+                "rhat": finite(diagnostics.rhat),
                 "passed": diagnostics.passed,
             }
         ),
         "excluded": [asdict(each) for each in records.excluded],
-        "notes": [*verdict(review).cautions, *records.notes],
+        "notes": [*verdict(review).cautions, *review.dataset.platform.notes],
     }

@@ -1,0 +1,1 @@
+"""The parsed data: who the managers are, and what they reported."""

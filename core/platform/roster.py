@@ -1,0 +1,98 @@
+"""Who is on the platform, and the facts about each."""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Bools, Floats, Ints
+from core.caching import cached_property
+from core.errors import InputError
+from core.platform.calendar import Days
+
+MOST_MANAGERS = 50_000
+Texts = NDArray[np.object_]
+# What each fact is where the files do not give it.
+NOT_GIVEN: dict[str, Any] = {
+    "kind": "manager",
+    "capital": np.nan,
+    "closed": False,
+    "strategy": "",
+    "fund": "",
+    "invested_since": np.datetime64("NaT", "D"),
+    "unpooled": False,
+}
+
+
+def bare_name(name: str) -> str:
+    """Without case, spacing or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def _digest(text: str) -> str:
+    return "m" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def ids_of(names: Sequence[str]) -> tuple[str, ...]:
+    """A name gives the same id in any file and any order. Saved reviews hold ids, so the rule is fixed.
+
+    Names that differ only in case or punctuation, as "A+" and "A-" do, are told apart by their spelling.
+    """
+    ids = [_digest(bare_name(name)) for name in names]
+    counts = Counter(ids)
+    return tuple(id if counts[id] == 1 else _digest(f"={name}") for id, name in zip(ids, names, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Every array has shape (k,). Names are unique, and in the order of the files."""
+
+    names: tuple[str, ...]
+    ids: tuple[str, ...]
+    kind: Texts  # "manager", "benchmark" or "cash"
+    capital: Floats
+    closed: Bools
+    strategy: Texts
+    fund: Texts  # that it is a share class of
+    invested_since: Days
+    unpooled: Bools  # not to be pulled toward the others
+
+    @classmethod
+    def of(cls, names: Sequence[str], **facts: Any) -> "Roster":
+        """A fact that is left out, or is None, takes its value from NOT_GIVEN."""
+        arrays = {}
+        for fact, blank in NOT_GIVEN.items():
+            dtype = object if isinstance(blank, str) else np.asarray(blank).dtype
+            given = facts.pop(fact, None)
+            arrays[fact] = np.full(len(names), blank if given is None else given, dtype=dtype)
+        return cls(tuple(names), ids_of(names), **arrays, **facts)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._positions
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {id: position for position, id in enumerate(self.ids)}
+
+    def position(self, id: str) -> int:
+        if id not in self:
+            raise InputError("The chosen manager is not in this data set.")
+        return self._positions[id]
+
+    def ids_named(self, names: Collection[str]) -> frozenset[str]:
+        wanted = set(names)
+        return frozenset(id for id, name in zip(self.ids, self.names, strict=True) if name in wanted)
+
+    def select(self, managers: Ints) -> "Roster":
+        def part(values: Any) -> Any:
+            return tuple(values[row] for row in managers) if isinstance(values, tuple) else values[managers]
+
+        return Roster(*(part(getattr(self, spec.name)) for spec in fields(self)))

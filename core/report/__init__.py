@@ -1,0 +1,1 @@
+"""A review in words and as plain data. The sums are elsewhere."""

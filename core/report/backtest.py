@@ -1,0 +1,47 @@
+"""The backtest, in words."""
+
+import numpy as np
+
+from core.evidence.backtest import METHODS, Backtest
+from core.phrases import counted, decimal, percent, span
+
+TIE = 0.03
+
+
+def backtest_finding(result: Backtest) -> str:
+    error, coverage, winners = result.error, result.coverage, result.winners
+    rival = int(error[:-1].argmin())
+    gap, name = error[-1] / max(error[rival], 1e-300) - 1, f"“{METHODS[rival]}”"
+    if abs(gap) < TIE:
+        sentences = [f"Shortlist and {name} forecast about equally well."]
+    elif gap < 0:
+        sentences = [
+            f"Shortlist forecast best, with {percent(-gap, 0)} less error than the next best, {name}."
+        ]
+    else:
+        sentences = [f"Shortlist did not win: it had {percent(gap, 0)} more error than {name}."]
+    narrow = ", so they were too narrow" if coverage[-1] < 0.88 else ""
+    sentences.append(f"Its 95% ranges held {percent(coverage[-1], 0)} of the outcomes{narrow}.")
+    if not np.isnan(winners[-1]):
+        who = "The best record was" if len(result.trials) == 1 else "The best records averaged"
+        record, forecast, delivered = (decimal(value) for value in winners[[0, -2, -1]])
+        still = " Even that was too hopeful." if winners[-2] > winners[-1] + 0.05 else ""
+        sentences.append(
+            f"{who} {record} and went on to deliver {delivered}; Shortlist had forecast {forecast}.{still}"
+        )
+    if gone := sum(np.isnan(trial.outcome[trial.winner]) for trial in result.trials):
+        sentences.append(f"{counted(gone, 'winner')} stopped reporting and could not be scored.")
+    return " ".join(sentences)
+
+
+def backtest_design(result: Backtest) -> str:
+    if result.years is None:
+        return (
+            "One step, from the records to the next period, taken to be as long as a typical record. One step"
+            " is weak evidence."
+        )
+    return (
+        f"{counted(len(result.trials), 'window')}, each fitted on {counted(result.years, 'year')} and scored"
+        f" on the next {span(result.years)}, for managers who reported throughout. Windows overlap, so small"
+        " gaps are noise, and managers missing from the file flatter every method."
+    )

@@ -1,0 +1,58 @@
+"""The lists and the ranking, in words."""
+
+from core.allocation.ranking import Ranking
+from core.phrases import a_chance, counted, decimal
+from core.review.review import Review
+
+
+def list_findings(ranking: Ranking) -> list[str]:
+    review, sentences = ranking.review, []
+    for title, side, members in (
+        ("Shortlist", "above", ranking.shortlist),
+        ("Watch list", "below", ranking.watch_list),
+    ):
+        claim = f"truly {side} {review.number(review.hurdle)}"
+        rate = f"{review.policy.false_picks:g}%"
+        if not members.size:
+            sentences.append(f"{title}: empty. No one can be called {claim} with false picks held to {rate}.")
+            continue
+        named = [review.records.names[member] for member in members[:8]]
+        named = named[: 3 if sum(map(len, named)) > 200 else None]
+        more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
+        limit = counted(ranking.false_at_worst(members, side), "manager")
+        sentences.append(
+            f"{title}: {counted(members.size, 'manager')} {claim} ({', '.join(named)}{more}). At most {rate}"
+            f" are expected to be false picks; the 95% limit is {limit}."
+        )
+    return sentences
+
+
+def head_to_head(ranking: Ranking) -> str:
+    names, first = ranking.review.records.names, ranking.allocation.manager
+    if first == ranking.rival:
+        return "Choose two different managers to compare."
+    return (
+        f"There is {a_chance(ranking.chance_better)} that {names[first]} is truly better than"
+        f" {names[ranking.rival]}."
+    )
+
+
+def time_to_know(review: Review) -> str:
+    """A record of 1/τ² years has as much precision as the population."""
+    fixed = review.prior.tau
+    tau2 = fixed**2 if fixed is not None or review.plug_in is None else float(review.plug_in.tau2)  # type: ignore[operator]
+    basis = "the fixed spread (τ)" if fixed is not None else "the empirical-Bayes spread (τ)"
+    if tau2 < 1e-3:
+        said = f"At {basis}, no realistic length of record counts as much as the prior."
+    else:
+        said = (
+            f"At {basis}, a manager's own record counts as much as the prior after {decimal(1 / tau2, 1)}"
+            " years."
+        )
+    if fixed is not None or review.learnt is None:
+        return said
+    longest, shortest = (1 / max(tau, 1e-9) ** 2 for tau in review.learnt.tau.interval())
+    return (
+        f"{said} The 95% range is {decimal(shortest, 1)} to"
+        f" {'over 100' if longest > 100 else decimal(longest, 1)} years."
+    )
