@@ -10,9 +10,10 @@ from pathlib import Path
 import requests
 
 from benchmarks.measuring import print_table, summary_file
+from core.source import Bundle
 from core.storage.database import Database
 from core.storage.reviews import Reviews
-from core.storage.sources import fetch_source
+from core.storage.sources import fetch_bundle
 from tests.support.server import Client, serving
 
 KILLS = 50
@@ -34,14 +35,15 @@ def run() -> None:
             client.upload(summary_file(20, kill))
             acknowledged.append(client.saved_view(f"Review {kill}"))
             threading.Timer(pauses.uniform(0.02, 0.2), process.kill).start()
-            for _ in range(1000):
-                acknowledged.append(client.saved_view(f"Review {kill}"))
+            for count in range(1000):
+                acknowledged.append(client.saved_view(f"Review {kill}.{count}"))
         mid_write += Path(f"{database.path}-journal").exists()
     stored = Reviews(database).every_version()
     whole = {
         (each.token, each.version)
         for each in stored
-        if fetch_source(database, each.source).key == each.source
+        if Bundle.of(*fetch_bundle(database, each.bundle).sources).key == each.bundle
+        and Reviews(database).snapshot(each.token, each.version)["headline"] == each.headline
     }
     lost = sum((view["review"], view["version"]) not in whole for view in acknowledged)
     with database.transaction() as connection:

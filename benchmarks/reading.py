@@ -17,11 +17,11 @@ import pandas
 from core import InputError
 import core.reading.read
 from core.review.dataset import load
-from core.source import Source
+from core.source import Bundle, Source
 content = open(sys.argv[1], "rb").read()
 start = time.perf_counter()
 try:
-    outcome = f"{len(load(Source('file', '', content)).records)} managers"
+    outcome = f"{len(load(Bundle.of(Source('file', '', content))).records)} managers"
 except InputError:
     outcome = "refused"
 elapsed = time.perf_counter() - start

@@ -62,7 +62,7 @@ def build(settings: Settings, local: bool) -> Dash:
     upload.register(app)
     downloads.register(server, settings.prefix)
     guard.add_headers(server, settings, app.csp_hashes())
-    tidier = server.extensions["tidier"] = Tidier(space.forget, space.uploads.remove_expired)
+    tidier = server.extensions["tidier"] = Tidier(space.datasets.cache.expire, space.uploads.remove_expired)
     tidier.start()
     weakref.finalize(server, tidier.stop)
     return app

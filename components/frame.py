@@ -1,5 +1,6 @@
 """The masthead, and the choice of page beneath it."""
 
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -14,16 +15,17 @@ from dash import (
 )
 
 from components.access.identity import current_user
-from components.address import view_in
+from components.address import View, view_in
 from components.links import link_to, page_of
-from components.pages import allocation, data, evidence, lab, review
-from components.shell import upload
+from components.pages import allocation, as_saved, data, evidence, lab, review
+from components.shell import unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
-from components.workspace import Opened, StaleView, View, workspace
+from components.workspace import KEY_LENGTH, NoLongerReads, Opened, StaleView, link_of, workspace
 from core.errors import InputError
 from core.phrases import counted
 from core.source import SEEDED
+from core.storage.reviews import SavedReview
 
 PAGES = {
     "": ("Review", review),
@@ -96,29 +98,12 @@ def _data_name(opened: Opened) -> list[Any]:
         ]
     if saved is None:
         return [html.Strong(dataset.label), *(f" · {fact}" for fact in facts)]
-    facts = [
-        f"version {saved.version}, saved {saved.saved_at[:10]} by {saved.saved_by}",
-        dataset.label,
-        *facts,
-    ]
+    return _saved_name(saved, dataset.label, *facts)
+
+
+def _saved_name(saved: SavedReview, *more: str) -> list[Any]:
+    facts = [f"version {saved.version}, saved {saved.saved_at[:10]} by {saved.saved_by}", *more]
     return [html.Strong(saved.name), *(f" · {fact}" for fact in facts)]
-
-
-def _drift(opened: Opened) -> str:
-    """A later release may compute a saved review differently. The reader must then see both."""
-    saved, now = opened.saved, opened.review
-    if saved is None or now.settings != saved.assumptions:
-        return ""
-    figures = [now.posterior.mean[now.focus], *now.focus_interval]
-    if all(
-        abs(figure - saved.results[name]) < 10**-now.decimals / 2
-        for figure, name in zip(figures, ("mean", "low", "high"), strict=True)
-    ):
-        return ""
-    return (
-        "This release computes the review differently. As saved, it read:"
-        f" “{' '.join(saved.results['verdict'][:2])}”"
-    )
 
 
 def _account() -> html.Form | None:
@@ -131,22 +116,34 @@ def _account() -> html.Form | None:
     )
 
 
-def _page(path: str, view: View) -> tuple[Opened | None, Any, str]:
-    message = ""
+@dataclass(frozen=True)
+class Shown:
+    page: Any
+    view: dict[str, Any] | None = None
+    data_name: list[Any] | None = None
+    warning: Any = None
+
+
+def _opened_page(path: str, opened: Opened, warning: Any) -> Shown:
+    stood, drift = as_saved.in_place_of(path, opened)
+    page = stood or PAGES[path][1].layout(opened)
+    return Shown([unplaced.layout(opened), *page], opened.view, _data_name(opened), warning or drift)
+
+
+def _page(path: str, view: View) -> Shown:
     try:
-        try:
-            opened = workspace().open(view)
-        except StaleView as stale:
-            opened, message = (
-                workspace().open({name: view[name] for name in ("review", "version") if name in view}),
-                str(stale),
-            )
         if path not in PAGES:
             raise InputError("There is no page at this address.")
-        return opened, PAGES[path][1].layout(opened), message or _drift(opened)
+        try:
+            return _opened_page(path, workspace().open(view), None)
+        except StaleView as stale:
+            link = {name: view[name] for name in ("review", "version") if name in view}
+            return _opened_page(path, workspace().open(link), notice(str(stale)))
+    except NoLongerReads as error:
+        return Shown(as_saved.unreadable(error), link_of(error.saved), _saved_name(error.saved))
     except InputError as error:
         home = html.A("Go to the Review page", href=link_to("/"))
-        return None, [html.H1("This page cannot be shown"), html.P(str(error), className="reason"), home], ""
+        return Shown([html.H1("This page cannot be shown"), html.P(str(error), className="reason"), home])
 
 
 def register(app: Dash) -> None:
@@ -171,22 +168,24 @@ def register(app: Dash) -> None:
             if redraw and ctx.triggered_id == "redraw"
             else {"view": view_in(parse_qsl((search or "").lstrip("?")))}
         )
-        opened, page, warning = _page(path, asked["view"])
-        message = warning or asked.get("message")
-        seeded = opened is not None and opened.saved is None and opened.review.dataset.key == SEEDED.key
+        shown, message = _page(path, asked["view"]), asked.get("message")
+        view = shown.view or {}
+        seeded = "review" not in view and view.get("data") == SEEDED.key[:KEY_LENGTH]
         return (
             # A new key makes the page start afresh instead of inheriting the last one's controls.
-            html.Div(page, key=f"{path} {search} {asked.get('once')}"),
+            html.Div(shown.page, key=f"{path} {search} {asked.get('once')}"),
             _navigation(path),
-            opened and _data_name(opened),
-            message and notice(message, problem=bool(warning)),
+            shown.data_name,
+            shown.warning or (message and notice(message, problem=False)),
             _account(),
-            opened and opened.view,
+            shown.view,
             seeded,
             not current_user().is_analyst,
-            not (seeded or (opened and opened.saved)),
+            not (seeded or "review" in view),
         )
 
     app.clientside_callback(ClientsideFunction("shortlist", "opened"), Input("opened-view", "data"))
+    unplaced.register(app)
+    as_saved.register(app)
     for _, page in PAGES.values():
         page.register(app)

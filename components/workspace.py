@@ -1,91 +1,121 @@
 """From a request to the review that it is about."""
 
-from dataclasses import dataclass
-from threading import Lock
+from dataclasses import dataclass, field
 from typing import Any
 
-from cachetools import TTLCache
 from flask import current_app
 
-from components.access.identity import browser_id
+from components.access.identity import owner_id
 from components.address import View
+from components.datasets import Datasets
 from core.errors import InputError
-from core.reading.readback import ReadBack
-from core.review.dataset import Dataset, load
+from core.report.snapshot import Snapshot
+from core.review.dataset import Dataset
+from core.review.placing import Edit, place
 from core.review.review import Review
-from core.source import SEEDED, Source
-from core.storage.database import Database
+from core.source import SEEDED
+from core.storage.database import Database, StorageError
 from core.storage.reviews import Reviews, SavedReview
-from core.storage.sources import fetch_source
 from core.storage.uploads import Uploads
 
 KEY_LENGTH = 10
-CACHE_SECONDS = 900
-CACHE_MEGABYTES = 900
 
 
 class StaleView(InputError):
     """The page shows data that is no longer this browser's."""
 
 
-def _megabytes(dataset: Dataset) -> float:
-    """A rough size, with the posteriors that the data set will come to remember."""
-    records = dataset.records
-    returns = 0 if records.returns is None else records.returns.total.size * 1e-5
-    return min(5 + len(records) / 100 + returns + (20 if records.corr is not None else 0), CACHE_MEGABYTES)
+class NoLongerReads(InputError):
+    """This release refuses a saved review's files, or has a question about them."""
+
+    def __init__(self, saved: SavedReview, reason: InputError) -> None:
+        super().__init__(f"This release cannot work “{saved.name}” out again. {reason}")
+        self.saved = saved
+
+
+def link_of(saved: SavedReview) -> dict[str, Any]:
+    return {"review": saved.token, "version": saved.version}
 
 
 @dataclass(frozen=True, eq=False)
 class Opened:
     review: Review
-    saved: SavedReview | None
+    saved: SavedReview | None = None
+    unplaced: list[Edit] = field(default_factory=list)  # not applied until someone says whose they are
+    recomputed: bool = False  # the reader has asked for this release's figures, not the saved ones
 
     @property
     def view(self) -> dict[str, Any]:
-        link = {"review": self.saved.token, "version": self.saved.version} if self.saved else {}
-        return link | {"data": self.review.dataset.key[:KEY_LENGTH]} | self.review.settings
+        flags = {"unconfirmed": self.saved and self.unplaced, "recompute": self.recomputed}
+        return (
+            (link_of(self.saved) if self.saved else {})
+            | {"data": self.review.dataset.key[:KEY_LENGTH]}
+            | self.review.settings
+            | {name: 1 for name, is_set in flags.items() if is_set}
+        )
+
+    @property
+    def confirmed(self) -> Review:
+        """For whatever leaves the page, and so would lose the warning."""
+        if self.unplaced:
+            raise InputError(
+                "Some edits are waiting to be confirmed, at the top of the page. Settle those first."
+            )
+        return self.review
+
+
+def _placed(settings: View, dataset: Dataset, saved: SavedReview | None) -> tuple[dict[str, Any], list[Edit]]:
+    return place(settings, dataset, (saved.settings, saved.headline) if saved and saved.format == 1 else None)
 
 
 class Workspace:
-    """Every request checks the database for what it may see; the cache only spares reading a file again."""
+    """Every request checks the database for what it may see."""
 
     def __init__(self, database: Database) -> None:
         self.database, self.uploads, self.reviews = database, Uploads(database), Reviews(database)
-        self._datasets: TTLCache = TTLCache(CACHE_MEGABYTES, CACHE_SECONDS, getsizeof=_megabytes)
-        self._lock = Lock()
+        self.datasets = Datasets(database)
 
-    def source(self, key: str) -> Source:
-        return SEEDED if key == SEEDED.key else fetch_source(self.database, key)
+    def saved(self, view: View) -> SavedReview | None:
+        if not view.get("review"):
+            return None
+        version = str(view.get("version", ""))
+        return self.reviews.open(str(view["review"]), int(version[:9]) if version.isdecimal() else None)
 
-    def read(self, source: Source, readback: ReadBack | None = None) -> Dataset:
-        dataset = load(source, readback)
-        with self._lock:
-            self._datasets[source.key] = dataset
-        return dataset
-
-    def _dataset(self, key: str) -> Dataset:
-        with self._lock:
-            dataset = self._datasets.get(key)
-        return dataset or self.read(self.source(key))
-
-    def forget(self, everything: bool = False) -> None:
-        with self._lock:
-            self._datasets.clear() if everything else self._datasets.expire()
+    def snapshot(self, saved: SavedReview) -> Snapshot:
+        return Snapshot(**self.reviews.snapshot(saved.token, saved.version))
 
     def open(self, view: View) -> Opened:
-        saved = None
-        if view.get("review"):
-            version = str(view.get("version", ""))
-            saved = self.reviews.open(str(view["review"]), int(version[:9]) if version.isdecimal() else None)
-        key = saved.source if saved else self.uploads.key(browser_id(), "active") or SEEDED.key
+        saved = self.saved(view)
+        key = saved.bundle if saved else self.uploads.active(owner_id()) or SEEDED.key
         if view.get("data", key[:KEY_LENGTH]) != key[:KEY_LENGTH]:
             raise StaleView(
                 "Those settings were for other data, which has been replaced, has expired, or is private to"
                 " another browser."
             )
+        try:
+            dataset = self.datasets.stored(key)
+        except InputError as reason:
+            if saved is None or isinstance(reason, StorageError):
+                raise
+            raise NoLongerReads(saved, reason) from reason
+        asked = {name: value for name, value in view.items() if name != "positions"}
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
-        settings = saved.assumptions | dict(view) if saved and "data" not in view else view
-        return Opened(Review.of(self._dataset(key), settings), saved)
+        settings, unplaced = _placed(
+            saved.settings | asked if saved and "data" not in view else asked, dataset, saved
+        )
+        if saved and view.get("unconfirmed") and not unplaced:
+            unplaced = _placed(saved.settings, dataset, saved)[1]
+        return Opened(Review.of(dataset, settings), saved, unplaced, bool(saved and view.get("recompute")))
+
+    def is_as_saved(self, opened: Opened) -> bool:
+        """Whether the settings are those that were saved."""
+        if opened.saved is None:
+            return False
+        dataset = opened.review.dataset
+        return (
+            Review.of(dataset, _placed(opened.saved.settings, dataset, opened.saved)[0]).settings
+            == opened.review.settings
+        )
 
 
 def workspace() -> Workspace:

@@ -23,9 +23,28 @@ class Source:
 
     @cached_property
     def key(self) -> str:
-        """Equal for two sources only when they give the same data set."""
+        """Equal for two sources only when they say the same. What is stored goes by `Bundle.key`."""
         identity = json.dumps([self.kind, self.name, self.sha256, self.options], sort_keys=True)
         return hashlib.sha256(identity.encode()).hexdigest()
 
 
-SEEDED = Source("simulated", "Seeded platform")
+@dataclass(frozen=True)
+class Bundle:
+    """The sources of one data set, in order.
+
+    Links and saved reviews refer to it by `key`. Once stored, that is only a name: an upgrade may rewrite
+    the options under it, so it is never worked out again.
+    """
+
+    sources: tuple[Source, ...]
+    key: str
+
+    @classmethod
+    def of(cls, first: Source, *others: Source) -> "Bundle":
+        key = first.key  # alone, the key that links of format 1 carry
+        for source in others:
+            key = hashlib.sha256(f"{key} {source.key}".encode()).hexdigest()
+        return cls((first, *others), key)
+
+
+SEEDED = Bundle.of(Source("simulated", "Seeded platform"))

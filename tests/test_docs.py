@@ -29,7 +29,9 @@ def test_command_line_examples(line, tmp_path, monkeypatch, capfd):
 
 def test_every_public_name_and_override_is_documented():
     python, files = (DOCS / "python.md").read_text(), (DOCS / "files.md").read_text()
-    assert [name for name in core.__all__ if name not in python] == []
+    assert [
+        name for name in core.__all__ if not re.search(rf"`(core\.)?{name}[`(]|core\.{name}\(", python)
+    ] == []
     words = [*COLUMN_ROLES, *(f"--{spec.name.replace('_', '-')}" for spec in SINGLE_OPTIONS)]
     assert [word for word in words if f"`{word}`" not in files] == []
 

@@ -32,7 +32,7 @@ def require_analyst() -> User:
     return current_user()
 
 
-def browser_id() -> str:
+def owner_id() -> str:
     """What uploads are filed under: this person, on this browser, since anyone can type a name.
 
     It is a hash, so the database holds no usable cookie.
@@ -48,7 +48,7 @@ def remember_browser(response: Response, path: str) -> Response:
         and BROWSER_COOKIE not in request.cookies
         and (response.mimetype == "text/html" or "new_browser" in g)
     ):
-        browser_id()
+        owner_id()
         response.set_cookie(
             BROWSER_COOKIE,
             g.new_browser,

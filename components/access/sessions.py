@@ -36,11 +36,8 @@ class Sessions:
     def user(self) -> User | None:
         if "role" not in session or session.get("stamp") != self.passwords.stamp(session["role"]):
             return None
-        with self.passwords.database.transaction() as connection:
-            if connection.execute(
-                "SELECT 1 FROM secrets WHERE name = 'ended ' || ?", (_session_id(),)
-            ).fetchone():
-                return None
+        if self.passwords.database.select("SELECT 1 FROM ended_sessions WHERE id = ?", _session_id()):
+            return None
         return User(session["name"], session["role"], session.get("person", ""), signed_in=True)
 
     def end(self) -> None:
@@ -50,7 +47,5 @@ class Sessions:
         identifier, now = _session_id(), time.time()
         session.clear()
         with self.passwords.database.transaction(write=True) as connection:
-            connection.execute("DELETE FROM secrets WHERE name LIKE 'ended %' AND value + 0 < ?", (now,))
-            connection.execute(
-                "REPLACE INTO secrets VALUES ('ended ' || ?, ?)", (identifier, now + SESSION_HOURS * 3600)
-            )
+            connection.execute("DELETE FROM ended_sessions WHERE ended < ?", (now - SESSION_HOURS * 3600,))
+            connection.execute("REPLACE INTO ended_sessions VALUES (?, ?)", (identifier, now))

@@ -21,7 +21,7 @@ from core.review.assumptions import Assumptions
 from core.review.dataset import Dataset, load
 from core.review.policy import Policy
 from core.review.review import Review
-from core.source import SEEDED, Source
+from core.source import SEEDED, Bundle, Source
 
 FLAGGED = [spec for spec in (*Assumptions.specs(), *Policy.specs()) if spec.name != "capital"]
 
@@ -45,7 +45,7 @@ def _dataset(arguments: Namespace) -> Dataset:
         return load(SEEDED)
     path = Path(arguments.file)
     with path.open("rb") as file:
-        return load(Source("file", path.name, file.read(MOST_BYTES + 1), options))
+        return load(Bundle.of(Source("file", path.name, file.read(MOST_BYTES + 1), options)))
 
 
 def _review(arguments: Namespace) -> Review:

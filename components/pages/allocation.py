@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
+from components.address import View
 from components.figures.allocation import forest
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.view import Controls
@@ -23,7 +24,7 @@ from components.shell.widgets import (
     typed_number,
 )
 from components.tables.of_review import weights_table
-from components.workspace import Opened, View, review_of
+from components.workspace import Opened, review_of
 from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking, score_candidate
 from core.errors import InputError

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, Patch, State, dcc, html, set_props
 
+from components.address import View
 from components.figures import evidence as figures
 from components.shell.view import Controls
 from components.shell.widgets import (
@@ -21,7 +22,7 @@ from components.shell.widgets import (
     small_table,
 )
 from components.tables.of_review import backtest_table, scores_table, sensitivity_table
-from components.workspace import Opened, View, review_of
+from components.workspace import Opened, review_of
 from core.evidence.backtest import backtest
 from core.evidence.mcmc_check import Check, run_check, samplers_for
 from core.evidence.priors import compare_priors

@@ -5,7 +5,8 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html, set_props
 
-from components.access.identity import browser_id
+from components.access.identity import owner_id
+from components.address import View
 from components.figures import lab as figures
 from components.figures.review import later_results
 from components.links import link_to
@@ -24,7 +25,7 @@ from components.shell.widgets import (
     typed_number,
 )
 from components.tables.table import Column, Table, text
-from components.workspace import Opened, View, review_of, workspace
+from components.workspace import Opened, review_of, workspace
 from core.errors import InputError
 from core.lab.learning import observed_cross_section, simulated_cross_section
 from core.lab.winners_curse import RULES, repeat
@@ -32,7 +33,7 @@ from core.posterior.prior import FEWEST_TO_LEARN
 from core.records.simulate import Simulation
 from core.review.dataset import load
 from core.review.review import Review
-from core.source import Source
+from core.source import Bundle, Source
 from core.toolkit.conjugate import beta_binomial
 
 NUMBERS = {
@@ -114,8 +115,8 @@ def _recipe(values: tuple[Any, ...]) -> Simulation:
     return Simulation(**numbers, unequal=lengths == "unequal", family=family)
 
 
-def _source(recipe: Simulation) -> Source:
-    return Source("simulated", f"Lab platform, seed {recipe.seed}", options=asdict(recipe))
+def _bundle(recipe: Simulation) -> Bundle:
+    return Bundle.of(Source("simulated", f"Lab platform, seed {recipe.seed}", options=asdict(recipe)))
 
 
 def _simulation(recipe: Simulation) -> html.Div:
@@ -130,7 +131,7 @@ def _simulation(recipe: Simulation) -> html.Div:
             Column("next", "Against the next period", experiment.against_next, places=3),
         ],
     )
-    one = chart("lab-platform", later_results(Review(load(_source(recipe)))))
+    one = chart("lab-platform", later_results(Review(load(_bundle(recipe)))))
     return row(
         one,
         html.Div([chart("winners-curse", figures.winners_curse(experiment)), small_table(errors)]),
@@ -167,7 +168,8 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def open_in_review(_: int, *values: Any) -> None:
-        workspace().uploads.put(browser_id(), "active", _source(_recipe(values)))
+        uploads = workspace().uploads
+        uploads.activate(owner_id(), uploads.put(owner_id(), _bundle(_recipe(values)), readable=True).key)
         set_props("url", {"pathname": link_to("/"), "search": ""})
 
     @app.callback(

@@ -4,12 +4,13 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
+from components.address import View
 from components.figures import review as figures
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.view import Controls
 from components.shell.widgets import aria, chart, download_link, notes, number_field, row, section, slider
 from components.tables.of_review import excluded_table, managers_table
-from components.workspace import Opened, View, review_of
+from components.workspace import Opened, review_of
 from core.report.decision import proposal_line
 from core.report.verdict import verdict
 from core.review.review import Review

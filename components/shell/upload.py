@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
 
-from components.access.identity import browser_id, require_analyst
+from components.access.identity import owner_id, require_analyst
 from components.links import link_to
 from components.shell.notices import redraw, tell
 from components.workspace import workspace
@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.reading.limits import MOST_BYTES, TOO_LARGE
 from core.reading.options import Question, merged
 from core.reading.readback import ReadBack
-from core.source import Source
+from core.source import Bundle, Source
 
 READING = [(Output("reading", "hidden"), False, True)]
 
@@ -43,16 +43,20 @@ def answer_buttons(error: InputError, place: str) -> list[Any]:
     return [*buttons, dcc.Store(id={"answers": place}, data=list(error.answers.values()))]
 
 
-def adopt(source: Source, on_data_page: bool) -> None:
+def with_options(bundle: Bundle, options: dict[str, Any]) -> Bundle:
+    return Bundle.of(replace(bundle.sources[0], options=options))
+
+
+def adopt(bundle: Bundle, on_data_page: bool) -> None:
     """Makes the file the active data if it can be read. If not, the earlier data stays."""
     require_analyst()
-    space, readback = workspace(), ReadBack()
+    space, readback, source = workspace(), ReadBack(), bundle.sources[0]
     try:
-        dataset = space.read(source, readback)
+        dataset = space.datasets.read(bundle, readback)
     except InputError as error:
         fixable = bool(readback.facts or readback.sheets)
         if fixable:
-            space.uploads.put(browser_id(), "draft", source)
+            space.uploads.put(owner_id(), bundle, readable=False)
         if fixable and on_data_page:
             redraw()
             return
@@ -66,14 +70,16 @@ def adopt(source: Source, on_data_page: bool) -> None:
             link,
         )
         return
-    space.uploads.put(browser_id(), "active", source)
+    key = space.uploads.put(owner_id(), bundle, readable=True).key
+    space.datasets.keep(dataset, key)
+    space.uploads.activate(owner_id(), key)
     left_out = f"; {len(dataset.records.excluded):,} excluded" if dataset.records.excluded else ""
     redraw(message=f"Read {source.name}: {len(dataset.records):,} ranked{left_out}." if on_data_page else "")
 
 
-def draft() -> Source | None:
-    key = workspace().uploads.key(browser_id(), "draft")
-    return workspace().source(key) if key else None
+def draft() -> Bundle | None:
+    uploads = workspace().uploads.of(owner_id())
+    return workspace().datasets.bundle(uploads[0].key) if uploads and not uploads[0].readable else None
 
 
 def register(app: Dash) -> None:
@@ -90,7 +96,7 @@ def register(app: Dash) -> None:
     def receive(file: dict[str, str], path: str) -> None:
         require_analyst()
         content = base64.b64decode(file["contents"].partition(",")[2])
-        adopt(Source("file", file["name"][:200], content), path.endswith("/data"))
+        adopt(Bundle.of(Source("file", file["name"][:200], content)), path.endswith("/data"))
 
     @app.callback(
         Input({"answer": ALL, "place": ALL}, "n_clicks"),
@@ -101,13 +107,13 @@ def register(app: Dash) -> None:
     )
     def answer(_: list[int], answers: list[list[dict[str, Any]]], path: str) -> None:
         if ctx.triggered_id and ctx.triggered[0]["value"]:  # buttons also report when they first appear
-            if (source := draft()) is None:
+            if (bundle := draft()) is None:
                 raise InputError("That file has expired. Upload it again.")
             places = [state["id"]["answers"] for state in ctx.states_list[0]]
             changes = answers[places.index(ctx.triggered_id["place"])][ctx.triggered_id["answer"]]
-            adopt(replace(source, options=merged(source.options, changes)), path.endswith("/data"))
+            adopt(with_options(bundle, merged(bundle.sources[0].options, changes)), path.endswith("/data"))
 
     @app.callback(Input("use-seeded", "n_clicks"), prevent_initial_call=True)
     def use_seeded(_: int) -> None:
-        workspace().uploads.clear(browser_id())
+        workspace().uploads.activate(owner_id(), None)
         redraw()

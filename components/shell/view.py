@@ -11,7 +11,7 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from components.workspace import View
+from components.address import View
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from core.records.measure import records_of
 from core.records.measurement import Measurement
 from core.records.records import Records
 from core.records.simulate import Simulation, simulate
-from core.source import Source
+from core.source import Bundle
 
 LARGE = 5000
 
@@ -49,8 +49,8 @@ class Dataset:
         return replace(self, measurement=measurement, records=records_of(self.platform, measurement))
 
 
-def load(source: Source, readback: ReadBack | None = None) -> Dataset:
-    readback = readback or ReadBack()
+def load(bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
+    (source,), readback = bundle.sources, readback or ReadBack()
     if source.kind == "simulated":
         sha256, (platform, measurement) = None, simulate(Simulation(**source.options))
     else:
@@ -60,4 +60,4 @@ def load(source: Source, readback: ReadBack | None = None) -> Dataset:
         sha256, platform = source.sha256, read(source.content, options, readback)
         measurement = options.measurement(platform.roster)
     records = records_of(platform, measurement)
-    return Dataset(source.name, source.key, sha256, source.options, readback, platform, measurement, records)
+    return Dataset(source.name, bundle.key, sha256, source.options, readback, platform, measurement, records)

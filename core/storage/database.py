@@ -50,6 +50,14 @@ class Database:
             if write:
                 _shrink_from_now_on(connection)
 
+    def select(self, query: str, *values: object) -> list[sqlite3.Row]:
+        """Makes no file where nothing has been stored yet."""
+        with explained("The data folder"):
+            if not self.path.exists():
+                return []
+        with self.transaction() as connection:
+            return connection.execute(query, values).fetchall()
+
     def _make_current(self, connection: sqlite3.Connection) -> None:
         found = format_of(connection)
         if found < latest_format():

@@ -3,34 +3,57 @@
 import json
 import secrets
 import sqlite3
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
 from core.errors import InputError
-from core.source import Source
+from core.source import Bundle
 from core.storage.database import Database
-from core.storage.sources import keep_source, remove_unused
+from core.storage.sources import keep_bundle
+from core.storage.upgrade import latest_format
+from core.storage.uploads import tidy
 
 LONGEST_NAME = 120
-VERSIONS = "SELECT * FROM versions JOIN reviews USING (token)"
 NOT_FOUND = "There is no saved review at this link. It may have been deleted."
 
 
 @dataclass(frozen=True)
 class SavedReview:
+    """One version, without its snapshot, which can run to megabytes."""
+
     token: str
     name: str
     version: int
-    source: str  # the key of its data
-    assumptions: dict[str, Any]
-    results: dict[str, Any]  # the headline figures and words, as they stood
+    bundle: str  # the key of its data
+    settings: dict[str, Any]
+    headline: dict[str, Any]  # the snapshot's leading figures and words
+    title: str
+    as_of: str | None
+    commentary: str
     saved_by: str
     saved_at: str
+    format: int  # in which it was saved. Links to a version of format 1 name managers by position.
 
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> "SavedReview":
-        return cls(**dict(row) | {name: json.loads(row[name]) for name in ("assumptions", "results")})
+        return cls(**dict(row) | {name: json.loads(row[name]) for name in ("settings", "headline")})
+
+
+VERSIONS = (
+    f"SELECT {', '.join(each.name for each in fields(SavedReview))} FROM versions JOIN reviews USING (token)"
+)
+LATEST = f"{VERSIONS} WHERE token = ? AND version = coalesce(?, version) ORDER BY version DESC LIMIT 1"
+
+
+class NameTaken(InputError):
+    def __init__(self, latest: SavedReview) -> None:
+        super().__init__(
+            f"There is already a review called “{latest.name}”, last saved by {latest.saved_by}."
+            " Choose another name, or save this as its next version."
+        )
+        self.latest = latest
 
 
 @dataclass(frozen=True)
@@ -38,57 +61,89 @@ class Reviews:
     database: Database
 
     def save(
-        self, name: str, source: Source, assumptions: dict[str, Any], results: dict[str, Any], by: str
+        self,
+        name: str,
+        bundle: Bundle,
+        settings: dict[str, Any],
+        snapshot: dict[str, Any],
+        by: str,
+        *,
+        token: str | None = None,
+        once: str | None = None,
+        title: str = "",
+        as_of: str | None = None,
+        commentary: str = "",
     ) -> SavedReview:
-        """A name that is already in use gains a version."""
-        name = " ".join(name.split())
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise InputError(f"Give the review a name of up to {LONGEST_NAME} characters.")
-        now = datetime.now(UTC).isoformat(timespec="seconds")
+        """Starts a review called `name`, or adds a version to the one at `token`, which keeps its own name.
+
+        A save that repeats an earlier one's `once` writes nothing, and returns what that one did.
+        """
+        content = json.dumps(snapshot)
+        row: dict[str, Any] = {
+            "format": latest_format(),
+            "settings": json.dumps(settings),
+            "headline": json.dumps(snapshot["headline"]),
+            "title": title,
+            "as_of": as_of,
+            "commentary": commentary,
+            "saved_by": by,
+            "saved_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "once": once or None,
+        }
         with self.database.transaction(write=True) as connection:
-            keep_source(connection, source)
-            connection.execute(
-                "INSERT OR IGNORE INTO reviews VALUES (?, ?)", (secrets.token_urlsafe(18), name)
-            )
-            query = (
-                "SELECT token, count(version) + 1 FROM reviews LEFT JOIN versions USING (token) WHERE"
-                " name = ?"
-            )
-            token, version = connection.execute(query, (name,)).fetchone()
-            row = (token, version, source.key, json.dumps(assumptions), json.dumps(results), by, now)
-            connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        return SavedReview(token, name, version, source.key, assumptions, results, by, now)
+            if earlier := connection.execute(f"{VERSIONS} WHERE once = ?", (once,)).fetchone():
+                return SavedReview.from_row(earlier)
+            version = 1 if token is None else _latest(connection, token).version + 1
+            token = token or _start_review(connection, name)
+            row |= {"token": token, "version": version, "bundle": keep_bundle(connection, bundle).key}
+            connection.execute(f"INSERT INTO versions ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+            connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (token, version, content))
+            return _latest(connection, token)
 
     def open(self, token: str, version: int | None = None) -> SavedReview:
         """The latest version, unless one is named."""
-        with self.database.transaction() as connection:
-            query = (
-                f"{VERSIONS} WHERE token = ? AND version = coalesce(?, version) ORDER BY version DESC LIMIT 1"
-            )
-            row = connection.execute(query, (token, version)).fetchone()
-        if row is None:
-            raise InputError(NOT_FOUND)
-        return SavedReview.from_row(row)
+        return SavedReview.from_row(_found(self.database.select(LATEST, token, version)))
+
+    def snapshot(self, token: str, version: int) -> dict[str, Any]:
+        query = "SELECT content FROM snapshots WHERE token = ? AND version = ?"
+        return json.loads(_found(self.database.select(query, token, version))["content"])
 
     def every_version(self) -> list[SavedReview]:
         """Newest first."""
-        if not self.database.path.exists():
-            return []
-        with self.database.transaction() as connection:
-            return [
-                SavedReview.from_row(row)
-                for row in connection.execute(f"{VERSIONS} ORDER BY versions.rowid DESC")
-            ]
+        return [SavedReview.from_row(row) for row in self.database.select(f"{VERSIONS} ORDER BY id DESC")]
 
-    def delete(self, token: str, browser: str) -> None:
-        """Removes every version and its file, along with this browser's own copies of that file."""
+    def delete(self, token: str) -> None:
+        """Removes every version, and each file that no other review and no upload uses."""
         with self.database.transaction(write=True) as connection:
-            connection.execute(
-                """DELETE FROM uploads WHERE browser = ? AND source IN (
-                    SELECT key FROM sources WHERE kind = 'file' AND sha256 IN (
-                        SELECT sha256 FROM versions JOIN sources ON key = source WHERE token = ?))""",
-                (browser, token),
-            )
             if not connection.execute("DELETE FROM reviews WHERE token = ?", (token,)).rowcount:
                 raise InputError(NOT_FOUND)
-            remove_unused(connection)
+            tidy(connection)
+
+
+def _found(rows: list[sqlite3.Row]) -> sqlite3.Row:
+    if not rows:
+        raise InputError(NOT_FOUND)
+    return rows[0]
+
+
+def _latest(connection: sqlite3.Connection, token: str) -> SavedReview:
+    return SavedReview.from_row(_found(connection.execute(LATEST, (token, None)).fetchall()))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _start_review(connection: sqlite3.Connection, name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"Give the review a name of up to {LONGEST_NAME} characters.")
+    # Format 1 allowed both "Q1" and "q1", so the exact spelling is looked at first.
+    for token, taken in connection.execute(
+        "SELECT token, name FROM reviews ORDER BY name <> ?", (name,)
+    ).fetchall():
+        if _folded(taken) == _folded(name):
+            raise NameTaken(_latest(connection, token))
+    token = secrets.token_urlsafe(18)
+    connection.execute("INSERT INTO reviews VALUES (?, ?)", (token, name))
+    return token

@@ -80,7 +80,7 @@ def _shrunk(x: Floats, variance: Floats, tau: Floats, m: Floats) -> EmpiricalBay
 
 def plug_in_by_row(x: Floats, variance: Floats) -> EmpiricalBayes:
     """Many platforms at once, a row each, with the same errors."""
-    grid = _tau_grid(x, variance, 60)
+    grid = _tau_grid(x, variance, 120)
     precision = 1 / (variance[:, None] + grid**2)
     forms = np.log(precision).sum(axis=0), precision.sum(axis=0), x @ precision, x**2 @ precision
     tau, m = _peak(grid, np.array(np.broadcast_arrays(*forms)), "reml")

@@ -9,7 +9,7 @@ import pytest
 from flask import g
 
 from app import create_app
-from components.access.identity import BROWSER_COOKIE, browser_id
+from components.access.identity import BROWSER_COOKIE, owner_id
 from components.commands.parser import run
 from components.settings import Settings
 from core import InputError
@@ -181,7 +181,7 @@ def is_let_in(client):
 def owner(client):
     with client:
         assert is_let_in(client)
-        return browser_id()
+        return owner_id()
 
 
 def test_sign_out_ends_that_session_on_every_worker(data_folder, monkeypatch):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -11,6 +12,7 @@ from bs4 import BeautifulSoup
 
 from components.figures import review as figures
 from components.pack.forms import FORMS
+from components.pack.page import PLOTLY
 from components.tables.of_review import managers_table
 from components.tables.table import as_csv
 from tests.support.reviews import AWKWARD_NAMES, review_from, seeded_review, summary_csv
@@ -29,6 +31,16 @@ FILES = {
     "ragged returns": returns_in("ragged", np.random.default_rng(0), managers=12)[0].to_csv(),
     "many": summary_csv(np.random.default_rng(0).normal(0.5, 0.7, 1200)),
 }
+TOO_FEW = {"priors", "lab-skill"}
+NO_CAPITAL = {"proposal", "weights", "candidate"}
+# The panels that do not apply to each file, and so give a reason. Only returns have a backtest.
+REFUSING = {
+    "one manager": TOO_FEW,
+    "three": TOO_FEW,
+    "tiny alphas": NO_CAPITAL,
+    "all closed": TOO_FEW | NO_CAPITAL,
+}
+VENDORED_TRACES = set(re.findall(r'moduleType:"trace",name:"(\w+)"', PLOTLY.read_text(encoding="utf-8")))
 PAGES = {
     "": [("review-view", ""), ("review-settled", "")],
     "allocation": [("allocation-view", output) for output in ("proposal", "weights", "candidate")],
@@ -52,26 +64,45 @@ def figures_in(value):
             yield from figures_in(each)
 
 
+def check_figure(figure):
+    """`go.Figure` knows every kind of trace, and the vendored bundle draws only some."""
+    traces = go.Figure(figure).data
+    assert {trace.type for trace in traces} <= VENDORED_TRACES
+    return bool(traces)
+
+
+def test_a_trace_that_the_bundle_lacks_is_caught():
+    assert "scatter" in VENDORED_TRACES
+    with pytest.raises(AssertionError):
+        check_figure({"data": [{"type": "heatmap", "z": [[1]]}], "layout": {}})
+
+
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("view", [{}, {"tau": 0}, {"prior": "student-t", "nu": 3}], ids=str)
 def test_every_panel_answers_with_valid_figures(url, name, view):
-    client, drawn = Client(url), 0
+    client, drawn, refused = Client(url), 0, set()
     assert "redraw" in client.upload(FILES[name].encode()).text
     values = {"lab-skill": "active", "candidate-sharpe": "1", "candidate-years": "4"}
     for path, callbacks in PAGES.items():
         page = client.page(path, "&".join(f"{key}={value}" for key, value in view.items()))
-        assert "records.csv" in page.text
-        shown = [each for each in callbacks if f'"{each[0]}"' in page.text]
-        for answer in [
-            page,
-            *(
-                client.call(trigger, {trigger: view, "opened-view": view} | values, output)
-                for trigger, output in shown
-            ),
-        ]:
+        assert "records.csv" in page.text and "cannot be shown" not in page.text
+        answers = {None: page}
+        for trigger, output in callbacks:
+            if f'"{trigger}"' in page.text:
+                answers[output or trigger] = client.call(
+                    trigger, {trigger: view, "opened-view": view} | values, output
+                )
+            else:
+                refused.add(output or trigger)
+        for panel, answer in answers.items():
             assert answer.ok and "sideUpdate" not in answer.json()
-            drawn += sum(bool(go.Figure(figure).data) for figure in figures_in(answer.json()))
-    assert drawn >= 3
+            drawn += sum(map(check_figure, figures_in(answer.json())))
+            if panel and '"reason"' in answer.text:
+                refused.add(panel)
+    expected = REFUSING.get(name, set()) | (set() if "returns" in name else {"backtest"})
+    if name == "all losing" and view == {"tau": 0}:
+        expected |= {"weights"}  # no move can help
+    assert refused == expected and drawn >= 3
     assert all(client.session.get(f"{url}download/pack{suffix}", params=view).ok for suffix in FORMS)
 
 

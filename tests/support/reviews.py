@@ -1,7 +1,7 @@
 from core.platform.roster import ids_of
 from core.review.dataset import load
 from core.review.review import Review
-from core.source import SEEDED, Source
+from core.source import SEEDED, Bundle, Source
 
 AWKWARD_NAMES = ["007", "7", "NA", "Société <b>A&B</b>", "=1+1"]
 
@@ -19,7 +19,7 @@ def id_of(name):
 
 def review_from(text, options=None, **settings):
     content = text if isinstance(text, bytes) else text.encode()
-    return Review.of(load(Source("file", "test.csv", content, options or {})), settings)
+    return Review.of(load(Bundle.of(Source("file", "test.csv", content, options or {}))), settings)
 
 
 def seeded_review(**settings):

@@ -120,6 +120,10 @@ class Client:
         pathname = "/" + self.url.split("/", 3)[3] + path
         return self.call("url", {"url.pathname": pathname, "url.search": search})
 
+    def key(self):
+        """Of the data in use, as a view carries it."""
+        return self.page().json()["response"]["opened-view"]["data"]["data"]
+
     def upload(self, content, name="records.csv"):
         contents = "data:text/csv;base64," + base64.b64encode(content).decode()
         return self.call("file", {"file": {"name": name, "contents": contents}, "url": "/"})

@@ -7,20 +7,25 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from core.source import Source
+from core.source import Bundle, Source
 from core.storage.database import Database
 from core.storage.reviews import Reviews
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.db"
-SECRET = Source(
-    "file", "q1.csv", b"name,sharpe,years\n" + b"Confidential Partners,0.5,3\n" * 2000, {"min_months": 6}
-)
-
-
-def save(database, name="Q1", source=SECRET):
-    return Reviews(database).save(
-        name, source, {"tau": 0.3}, {"verdict": ["Confidential verdict"]}, "analyst"
+SECRET = Bundle.of(
+    Source(
+        "file", "q1.csv", b"name,sharpe,years\n" + b"Confidential Partners,0.5,3\n" * 2000, {"min_months": 6}
     )
+)
+SNAPSHOT = {"headline": {"verdict": ["Confidential verdict"]}, "managers": [["Confidential Partners", 0.5]]}
+
+
+def bundle_of(content, name="other.csv"):
+    return Bundle.of(Source("file", name, content))
+
+
+def save(database, name="Q1", bundle=SECRET, snapshot=SNAPSHOT, **more):
+    return Reviews(database).save(name, bundle, {"tau": 0.3}, snapshot, "analyst", **more)
 
 
 def install(database, fixture=FORMAT_1):

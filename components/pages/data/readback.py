@@ -1,15 +1,16 @@
 """The read-back, with an override for each guess."""
 
-from dataclasses import Field, replace
+from dataclasses import Field
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
 
-from components.access.identity import browser_id, current_user, require_analyst
+from components.access.identity import current_user, owner_id, require_analyst
+from components.address import View
 from components.figures.coverage import coverage
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import notice, redraw
-from components.shell.upload import READING, adopt, answer_buttons, draft
+from components.shell.upload import READING, adopt, answer_buttons, draft, with_options
 from components.shell.widgets import (
     chart,
     choice_field,
@@ -21,13 +22,12 @@ from components.shell.widgets import (
     typed_number,
 )
 from components.tables.of_readback import columns_table, facts_table, records_table, skipped_table
-from components.workspace import Opened, View, review_of, workspace
+from components.workspace import Opened, review_of, workspace
 from core.errors import InputError
 from core.reading.options import COLUMN_ROLES, SERIES_ONLY, SINGLE_OPTIONS, SUMMARY_ONLY, merged
 from core.reading.readback import ReadBack
 from core.records.measurement import MIN_MONTHS
 from core.records.records import Records
-from core.review.dataset import load
 
 HINTS = {"min_months": str(MIN_MONTHS), "record_years": "from the file"}
 
@@ -145,10 +145,10 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
 
 def layout(opened: Opened) -> list[Any]:
     dataset, editable = opened.review.dataset, current_user().is_analyst
-    if editable and (source := draft()):
-        readback = ReadBack()
+    if editable and (bundle := draft()):
+        readback, source = ReadBack(), bundle.sources[0]
         try:
-            load(source, readback)
+            workspace().datasets.read(bundle, readback)
         except InputError as error:
             problem = notice(
                 f"{error} Until this is settled, the data in use is {dataset.label}.",
@@ -227,17 +227,18 @@ def register(app: Dash) -> None:
     def apply(_: int, __: int, values: list[Any], edits: dict[str, dict[str, Any]], view: View) -> None:
         require_analyst()
         unread = draft()
-        source = unread or workspace().source(review_of(view).dataset.key)
+        bundle = unread or workspace().datasets.bundle(review_of(view).dataset.key)
+        options = bundle.sources[0].options
         if ctx.triggered_id == "apply-options":
             typed = {
                 state["id"]["option"]: value for state, value in zip(ctx.states_list[0], values, strict=True)
             }
             adopt(
-                replace(source, options=merged(source.options, _changes(source.options, typed, edits))),
+                with_options(bundle, merged(options, _changes(options, typed, edits))),
                 on_data_page=True,
             )
         elif unread:
-            workspace().uploads.clear(browser_id(), "draft")
+            workspace().uploads.discard(owner_id(), unread.key)
             redraw(dict(view))
         else:
-            adopt(replace(source, options={}), on_data_page=True)
+            adopt(with_options(bundle, {}), on_data_page=True)

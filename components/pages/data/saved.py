@@ -6,12 +6,13 @@ from urllib.parse import urlencode
 
 from dash import ALL, Dash, Input, State, ctx, dcc, html
 
-from components.access.identity import browser_id, current_user, require_analyst
+from components.access.identity import current_user, require_analyst
+from components.address import View
 from components.links import link_to
 from components.shell.notices import redraw
 from components.shell.widgets import aria, field, notes, row, section
-from components.workspace import Opened, View, review_of, workspace
-from core.report.figures import headline
+from components.workspace import Opened, workspace
+from core.report.snapshot import Snapshot
 from core.report.verdict import verdict
 from core.storage.reviews import SavedReview
 
@@ -28,7 +29,7 @@ def _entry(versions: list[SavedReview]) -> html.Li:
     latest, delete = versions[0], None
     earlier = [part for each in versions[1:] for part in (" · ", _link(f"version {each.version}", each))]
     if current_user().is_analyst:
-        question = f"Delete “{latest.name}”, with every version and its file? This cannot be undone."
+        question = f"Delete “{latest.name}”, with every version? This cannot be undone."
         delete = dcc.ConfirmDialogProvider(
             html.Button("Delete", **aria(label=f"Delete {latest.name}")),
             id={"delete": latest.token},
@@ -40,7 +41,7 @@ def _entry(versions: list[SavedReview]) -> html.Li:
     )
     return html.Li(
         [
-            html.Div([html.Strong(_link(latest.name, latest)), html.P(latest.results["verdict"][0]), facts]),
+            html.Div([html.Strong(_link(latest.name, latest)), html.P(latest.headline["verdict"][0]), facts]),
             delete,
         ]
     )
@@ -57,7 +58,7 @@ def layout(opened: Opened) -> html.Section:
         )
         kept = (
             f"Saves {opened.review.dataset.label} with its current assumptions, for everyone who can sign in."
-            " A name already in the list gains a version."
+            " An open review that keeps its name gains a version."
         )
         form = [
             row(
@@ -82,13 +83,16 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def save(_: int, name: str | None, view: View) -> None:
-        user, space, review = require_analyst(), workspace(), review_of(view)
+        user, space = require_analyst(), workspace()
+        opened = space.open(view)
+        review, same_name = opened.confirmed, opened.saved and opened.saved.name == (name or "").strip()
         saved = space.reviews.save(
             name or "",
-            space.source(review.dataset.key),
+            space.datasets.bundle(review.dataset.key),
             review.settings,
-            headline(review),
+            vars(Snapshot.of(review)),
             user.name,
+            token=opened.saved.token if opened.saved and same_name else None,
         )
         log.info("%r saved %r, version %d", user.name, saved.name, saved.version)
         redraw(
@@ -103,8 +107,10 @@ def register(app: Dash) -> None:
         if not (ctx.triggered_id and ctx.triggered[0]["value"]):  # dialogs also report when they first appear
             return
         user, space, token = require_analyst(), workspace(), ctx.triggered_id["delete"]
-        name = space.reviews.open(token).name
-        space.reviews.delete(token, browser_id())
-        space.forget(everything=True)
+        versions = [each for each in space.reviews.every_version() if each.token == token]
+        space.reviews.delete(token)
+        for version in versions:
+            space.datasets.cache.discard(version.bundle)
+        name = versions[0].name
         log.info("%r deleted %r", user.name, name)
         redraw(view if view.get("review", token) != token else None, f"Deleted “{name}”.")

@@ -59,7 +59,7 @@ def test_navs(panel, step):
         pd.date_range("2020-12-31", periods=37, freq="ME"),
         panel.columns,
     )
-    assert record(navs[::step]) == record(navs[["A"]][::step]) == near(1.708)
+    assert record(navs[::step]) == near(1.708) == record(navs[["A"]][::step])
 
 
 def test_a_gap_in_navs_is_not_one_periods_return(panel):

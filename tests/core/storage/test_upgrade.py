@@ -7,9 +7,7 @@ import sys
 
 import pytest
 
-from core.storage import upgrade
 from core.storage.database import StorageError
-from core.storage.formats import MIGRATIONS
 from core.storage.reviews import Reviews
 from tests.support.server import ROOT
 from tests.support.storage import FORMAT_1, dump, install, read_only, save, shared_database, sql
@@ -20,18 +18,6 @@ REBUILD = (
     "DROP TABLE reviews",
     "ALTER TABLE rebuilt RENAME TO reviews",
 )
-
-
-@pytest.fixture
-def trial(monkeypatch):
-    def add_step(*statements):
-        def step(connection):
-            for statement in statements:
-                connection.execute(statement)
-
-        monkeypatch.setattr(upgrade, "MIGRATIONS", [*MIGRATIONS, step])
-
-    return add_step
 
 
 def copies(database):
@@ -76,8 +62,7 @@ def test_an_upgrade_that_goes_wrong_changes_nothing(database, trial, statements,
     assert dump(database.path) == dump(FORMAT_1) and len(copies(database)) == 1
 
 
-def test_an_old_read_only_folder_says_what_it_needs(trial):
-    trial()
+def test_an_old_read_only_folder_says_what_it_needs():
     with shared_database() as database:
         install(database)
         with read_only(database), pytest.raises(StorageError, match="from format 1, but is read-only"):

@@ -1,0 +1,69 @@
+"""The data sets that this process holds in memory."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from core.caching import Cache
+from core.reading.readback import ReadBack
+from core.review.dataset import Dataset, load
+from core.source import SEEDED, Bundle
+from core.storage.database import Database
+from core.storage.sources import fetch_bundle
+
+IDLE_SECONDS = 900
+MEGABYTES = 900
+LARGE_BYTES = 2_000_000
+
+
+def _megabytes(dataset: Dataset) -> float:
+    """A rough size, with the posteriors that the data set will come to remember."""
+    records, returns = dataset.records, dataset.platform.returns
+    return (
+        5
+        + len(records) / 100
+        + (returns.total.size * 3e-5 if returns else 0)
+        + 20 * (records.corr is not None)
+    )
+
+
+@contextmanager
+def _one_at_a_time(folder: Path) -> Iterator[None]:
+    """Across all workers, since reading takes many times the memory that its result does."""
+    if sys.platform == "win32" or not folder.exists():
+        yield
+        return
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+class Datasets:
+    """It only spares reading a file again. The database says who may see what."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self.cache = database, Cache(MEGABYTES, IDLE_SECONDS, _megabytes)
+
+    def bundle(self, key: str) -> Bundle:
+        return SEEDED if key == SEEDED.key else fetch_bundle(self._database, key)
+
+    def read(self, bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
+        """`readback` is filled in as far as the reader gets, even if it refuses the file."""
+        large = sum(len(source.content) for source in bundle.sources) > LARGE_BYTES
+        with _one_at_a_time(self._database.folder) if large else nullcontext():
+            return load(bundle, readback)
+
+    def keep(self, dataset: Dataset, key: str) -> None:
+        """Under the key that the database gave it."""
+        self.cache.get(key, lambda: replace(dataset, key=key))
+
+    def stored(self, key: str) -> Dataset:
+        return self.cache.get(key, lambda: self.read(self.bundle(key)))

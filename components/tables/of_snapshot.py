@@ -1,0 +1,30 @@
+"""The managers of a saved review, as they stood."""
+
+import numpy as np
+
+from components.tables.table import Column, Format, Table, text
+from core.phrases import decimal
+from core.report.snapshot import Snapshot
+
+
+def snapshot_table(snapshot: Snapshot) -> Table:
+    managers, places = snapshot.managers, snapshot.decimals
+    shown: dict[str, tuple[str, Format, int]] = {
+        "sharpe": ("Record", "number", places),
+        "years": ("Years", "number", 1),
+        "mean": ("Shrunk estimate", "number", places),
+        "low": ("95% low", "number", places),
+        "high": ("95% high", "number", places),
+        "p_above": (f"Chance above {decimal(snapshot.hurdle or 0, places)}", "chance", 0),
+        "p_best": ("Chance truly best", "chance", 0),
+        "capital": ("Capital", "number", 2),
+        "current": ("Current", "percent", 1),
+        "suggested": ("Suggested", "percent", 1),
+    }
+    figures = [
+        Column(key, label, np.array(managers[key], dtype=float), kind, digits)
+        for key, (label, kind, digits) in shown.items()
+        if key in managers
+    ]
+    lists = [text("list", "List", managers["list"])] if "list" in managers else []
+    return Table("Managers, as saved", [text("name", "Manager", managers.get("name", [])), *figures, *lists])

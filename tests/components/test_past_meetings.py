@@ -1,0 +1,137 @@
+"""Saved reviews under a release that reads or computes differently."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from components.workspace import Workspace, link_of
+from core.report.figures import headline
+from core.report.snapshot import Snapshot
+from core.review import dataset
+from core.review.placing import Edit
+from core.storage.database import Database
+from tests.support.reviews import id_of, summary_csv
+from tests.support.server import Client, serving
+from tests.support.storage import FORMAT_1, install, sql
+
+
+@pytest.fixture
+def space(data_folder):
+    install(Database(data_folder))
+    return Workspace(Database(data_folder))
+
+
+def saved_as(space, name, version=1):
+    return next(
+        each for each in space.reviews.every_version() if (each.name, each.version) == (name, version)
+    )
+
+
+def rank_without(monkeypatch, name):
+    """As a later reader might."""
+    measure = dataset.records_of
+    monkeypatch.setattr(
+        dataset,
+        "records_of",
+        lambda platform, how: measure(platform, replace(how, excluded=how.excluded | {id_of(name)})),
+    )
+
+
+@pytest.mark.parametrize("fixture", sorted(FORMAT_1.parent.glob("format-*.db")), ids=lambda path: path.name)
+def test_every_stored_format_opens_whole(data_folder, fixture):
+    """Every later release must pass this with the fixtures unchanged."""
+    install(Database(data_folder), fixture)
+    space = Workspace(Database(data_folder))
+    versions = space.reviews.every_version()
+    assert len(versions) >= 4
+    for saved in versions:
+        opened = space.open(link_of(saved))
+        assert not opened.unplaced and space.is_as_saved(opened)
+        assert headline(opened.review)["manager"] == saved.headline["manager"]
+        if saved.settings.get("model") == "plain":
+            assert space.snapshot(saved).same_estimates(opened.review)
+        for name, value in saved.settings.items():
+            assert name in ("positions", "model") or opened.review.settings[name] == value
+
+
+def test_positions_reach_the_managers_that_format_1_ranked(space):
+    policy = space.open(link_of(saved_as(space, "Summary"))).review.policy
+    assert (policy.rival, dict(policy.capital)) == (
+        id_of("Example D"),
+        {id_of("Example A"): 25, id_of("Example E"): 0},
+    )
+    returns = saved_as(space, "Returns", 2)  # Example A is excluded, so position 2 is D
+    assert space.open(link_of(returns)).review.focus_name == "Example D"
+
+    old_link = link_of(returns) | {
+        "data": returns.bundle[:10],
+        "focus": "0",
+        "rival": "1",
+        "capital": "3:7.5",
+    }
+    assert space.open(old_link).review.settings == {
+        "focus": id_of("Example B"),
+        "rival": id_of("Example C"),
+        "capital": {id_of("Example E"): 7.5},
+    }
+
+
+@pytest.mark.parametrize("gone", ["Example B", "Example L"])
+def test_positions_wait_for_confirmation_once_others_are_ranked(space, monkeypatch, gone):
+    rank_without(monkeypatch, gone)
+    opened = space.open(link_of(saved_as(space, "Summary")))
+    waiting = [Edit("rival", 3), Edit("capital", 0, 25), Edit("capital", 4, 0)]
+    assert opened.unplaced == space.open(opened.view).unplaced == waiting
+    assert (opened.review.policy.rival, opened.review.policy.capital, opened.review.policy.cap) == (
+        None,
+        (),
+        20,
+    )
+    with pytest.raises(ValueError, match="waiting to be confirmed"):
+        _ = opened.confirmed
+    # The saved verdict names the manager in focus, so that one is never in doubt.
+    assert space.open(link_of(saved_as(space, "Returns", 2))).review.focus_name == "Example D"
+
+
+def test_an_id_follows_its_manager_or_waits(space, monkeypatch):
+    first = saved_as(space, "Summary")
+    review = space.open(link_of(first)).review
+    bundle = space.datasets.bundle(first.bundle)
+    saved = space.reviews.save("By id", bundle, review.settings, vars(Snapshot.of(review)), "analyst")
+    rank_without(monkeypatch, "Example A")
+    opened = Workspace(space.database).open(link_of(saved))
+    assert (opened.review.policy.rival, dict(opened.review.policy.capital)) == (
+        id_of("Example D"),
+        {id_of("Example E"): 0},
+    )
+    assert opened.unplaced == [Edit("capital", id_of("Example A"), 25)]
+
+
+def test_a_meeting_is_shown_as_it_stood(data_folder):
+    sharpes, path = np.linspace(0.1, 1.9, 7).round(2), data_folder / "shortlist.db"
+
+    def after(statement, *values, page="", more=""):
+        sql(path, statement, *values)
+        with serving() as (url, _):
+            client = Client(url)
+            table = client.session.get(f"{url}download/as-saved.csv{link}").text
+            return client.page(page, link).text, client.page(page, f"{link}&recompute=1").text, table
+
+    with serving() as (url, _):
+        client = Client(url)
+        client.upload(summary_csv(sharpes).encode())
+        link = f"?review={client.saved_view('Q1')['review']}"
+        said = client.headline()
+        assert not any("as it was saved" in client.page(page, link).text for page in ("", "allocation"))
+
+    # The same bytes, now read to other figures.
+    stood, afresh, table = after("UPDATE sources SET options = ?", json.dumps({"correlation": 0.6}))
+    assert "Shown as it was saved" in stood and said in stood and '"review-view"' not in stood
+    assert "As saved, it read" in afresh and '"review-view"' in afresh
+    assert [float(line.split(",")[1]) for line in table.splitlines()[1:]] == list(sharpes)
+
+    # And now not read at all.
+    stood, _, _ = after("UPDATE sources SET options = ?", json.dumps({"layout": "grid"}), page="allocation")
+    assert "cannot work" in stood and said in stood and "Fund 3" in stood

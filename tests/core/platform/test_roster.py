@@ -1,0 +1,18 @@
+import hashlib
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.platform.roster import ids_of
+
+
+def test_the_rule_for_ids_is_fixed():
+    """Saved reviews hold them."""
+    expected = "m" + hashlib.sha256("sociétégénérale2".encode()).hexdigest()[:10]
+    assert ids_of(["Société Générale 2"]) == ids_of(["SOCIÉTÉ-GÉNÉRALE  (2)"]) == (expected,)
+
+
+@given(st.lists(st.text("aAb +-7", max_size=3), unique=True))
+def test_different_names_get_different_ids_in_any_order(names):
+    ids = ids_of(names)
+    assert len(set(ids)) == len(names) and ids_of(names[::-1]) == ids[::-1]
