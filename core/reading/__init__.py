@@ -1,1 +1,1 @@
-"""From the bytes of a file to records: decode, find the table, assign roles, parse, measure."""
+"""From the bytes of a file to a platform: cells, table, columns, layouts, series, checks."""

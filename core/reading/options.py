@@ -1,6 +1,7 @@
 """The analyst's overrides. The Data page's form and the command line's flags are both built from them."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -33,7 +34,17 @@ COLUMN_ROLES = {
 }
 
 
-def option(label: str, about: str, kind: type = str, choices: tuple[str, ...] = ()) -> Any:
+# Each layout's module, named rather than imported because pandas is slow to load. The last that recognises
+# a table reads it, so the more particular come later.
+LAYOUTS = {
+    "wide": "core.reading.layouts.wide",
+    "summary": "core.reading.layouts.summary",
+    "long": "core.reading.layouts.long",
+    "grid": "core.reading.layouts.grid",
+}
+
+
+def option(label: str, about: str, kind: type = str, choices: Collection[str] = ()) -> Any:
     return field(default=None, metadata={"label": label, "about": about, "kind": kind, "choices": choices})
 
 
@@ -43,7 +54,7 @@ class ReadOptions:
 
     sheet: str | None = option("Sheet", "the workbook's sheet")
     header_row: int | None = option("Header row", "the row of column names, or 0 if there is none", int)
-    layout: str | None = option("Layout", "the table's shape", choices=("summary", "wide", "long", "grid"))
+    layout: str | None = option("Layout", "the table's shape", choices=LAYOUTS)
     units: str | None = option("Units", "what the numbers are", choices=("decimal", "percent", "nav"))
     frequency: str | None = option("Frequency", "how often returns are given", choices=tuple(FREQUENCIES))
     date_order: str | None = option(
@@ -87,6 +98,14 @@ class ReadOptions:
             if role not in COLUMN_ROLES:
                 raise InputError(
                     f"“{role}” is not a role for {column}. Choose from: {', '.join(COLUMN_ROLES)}."
+                )
+
+    def refuse_idle(self, what: str, *names: str) -> None:
+        """An override that could do nothing must not seem to have been applied."""
+        for name in names:
+            if getattr(self, name) not in (None, "excess"):
+                raise InputError(
+                    f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it."
                 )
 
     def measurement(self, roster: Roster) -> Measurement:

@@ -1,25 +1,26 @@
 """The reader's steps, in order."""
 
 import re
-from dataclasses import replace
+
+import numpy as np
 
 from core.errors import InputError
 from core.platform.platform import Platform
 from core.platform.roster import MOST_MANAGERS
-from core.reading.decode import decode_text
-from core.reading.find import find_table
+from core.reading.assemble import read_series
+from core.reading.cells.text import decode_text
+from core.reading.cells.values import CellKind, classify
+from core.reading.cells.workbook import decode_workbook, is_workbook
+from core.reading.columns.dates import find_dates
+from core.reading.columns.survey import Survey
+from core.reading.layouts.layout import Part, guess_layout, layout_named
 from core.reading.limits import check_bytes, check_managers
-from core.reading.observations import observe
-from core.reading.options import SERIES_ONLY, SUMMARY_ONLY, ReadOptions
-from core.reading.panel import lay_out
+from core.reading.options import SUMMARY_ONLY, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.roles import assign_roles
-from core.reading.series import read_series
-from core.reading.summary import read_summary
-from core.reading.values import Kind, classify
-from core.reading.workbook import decode_workbook, is_workbook
+from core.reading.series.panel import lay_out
+from core.reading.table.find import find_table
+from core.reading.table.raw import RawTable
 
-CELLS_NAMED = 3
 HEAD_BYTES = 10_000
 
 
@@ -36,20 +37,34 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
         decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
     )
     table = find_table(cells, classify(cells), options.header_row, readback)
-    roles = assign_roles(table, options, readback)
-    if roles.layout == "summary":
-        _refuse_idle(options, "a summary", *SERIES_ONLY)
-        platform = read_summary(table, roles, options, readback)
-    else:
-        _refuse_idle(options, "a file of returns", *SUMMARY_ONLY)
-        panel = lay_out(observe(table, roles, options, readback), table.values, options, readback)
-        platform = read_series(panel, options, readback)
-
-    known = {*platform.roster.names, *table.headers}
+    part = _read_table(table, options, readback)
+    if not isinstance(part, Platform):
+        options.refuse_idle("a file of returns", *SUMMARY_ONLY)
+        part = read_series(lay_out(part, options, readback), options, readback)
+    known = {*part.roster.names, *table.headers}
     if unknown := {*options.include, *options.exclude, *options.roles} - known:
         raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
-    readback.platform = replace(platform, notes=(*_notes(readback), *readback.notes))
-    return readback.platform
+    return readback.finish(part)
+
+
+def _surveyed(table: RawTable, options: ReadOptions) -> tuple[Survey, str]:
+    survey = Survey(table, options.roles)
+    find_dates(survey)
+    return survey, options.layout or guess_layout(survey)
+
+
+def _read_table(table: RawTable, options: ReadOptions, readback: ReadBack) -> Part:
+    first_filled = table.codes[(table.kinds > CellKind.MISSING).argmax(axis=0), np.arange(len(table.headers))]
+    readback.examples = dict(zip(table.headers, table.values.text[first_filled].tolist(), strict=True))
+    survey, name = _surveyed(table, options)
+    readback.facts["layout"], layout = name, layout_named(name)
+    try:
+        layout.assign_roles(survey)
+    finally:
+        readback.roles = {
+            header: role or "ignore" for header, role in zip(table.headers, survey.roles, strict=True)
+        }
+    return layout.read(survey, options, readback)
 
 
 def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:
@@ -60,31 +75,9 @@ def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:
     try:
         cells = decode_text(head)
         table = find_table(cells, classify(cells), options.header_row, ReadBack())
-        is_summary = (
-            assign_roles(table, options, ReadBack()).layout == "summary" and not table.share(Kind.DATE).any()
-        )
+        is_summary = _surveyed(table, options)[1] == "summary" and not table.share(CellKind.DATE).any()
     except InputError:
         return
     # Only if the middle lines are rows too, and not the empty ones that a spreadsheet leaves.
     if is_summary and re.search(rb"\d", content[len(content) // 2 :][:HEAD_BYTES]):
         check_managers(lines * len(table.rows) // head.count(b"\n"), exact=False)
-
-
-def _refuse_idle(options: ReadOptions, what: str, *names: str) -> None:
-    """An override that could do nothing must not seem to have been applied."""
-    for name in names:
-        if getattr(options, name) not in (None, "excess"):
-            raise InputError(f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it.")
-
-
-def _notes(readback: ReadBack) -> list[str]:
-    notes = []
-    if cash := readback.facts.get("cash"):
-        notes.append(
-            f"Cash: {cash}{', so returns are taken as already in excess of it' * cash.startswith('none')}."
-        )
-    cells = [each for each in readback.skipped if each.column]
-    notes += [f"Row {each.row}, {each.column}, “{each.text}”: {each.reason}" for each in cells[:CELLS_NAMED]]
-    if len(cells) > CELLS_NAMED:
-        notes.append("More cells were left blank; the read-back lists them.")
-    return notes

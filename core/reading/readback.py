@@ -1,10 +1,11 @@
 """What the reader understood, for the analyst to check."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.platform.platform import Platform
 
 MOST_LISTED = 1000
+CELLS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,10 @@ class Skipped:
 
 @dataclass(eq=False)
 class ReadBack:
-    """Filled in step by step, so that a file that is refused still shows how far the reader got."""
+    """Filled in step by step, so that a file that is refused still shows how far the reader got.
+
+    The reader only writes to it.
+    """
 
     facts: dict[str, str] = field(default_factory=dict)  # an option's name → what was used
     sheets: list[str] = field(default_factory=list)
@@ -34,3 +38,18 @@ class ReadBack:
         self.skipped_count += 1
         if len(self.skipped) < MOST_LISTED:
             self.skipped.append(Skipped(int(row), column, str(text)[:80], reason))
+
+    def recast(self, kinds: dict[str, str]) -> None:
+        """Columns of returns that turned out to be cash or a benchmark."""
+        self.roles |= {name: kind for name, kind in kinds.items() if self.roles.get(name) == "manager"}
+
+    def finish(self, platform: Platform) -> Platform:
+        """The platform, with the notes that a reader of its review should see."""
+        cells = [each for each in self.skipped if each.column]
+        named = [
+            f"Row {each.row}, {each.column}, “{each.text}”: {each.reason}" for each in cells[:CELLS_NAMED]
+        ]
+        if len(cells) > CELLS_NAMED:
+            named.append("More cells were left blank; the read-back lists them.")
+        self.platform = replace(platform, notes=(*platform.notes, *named, *self.notes))
+        return self.platform

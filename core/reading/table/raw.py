@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Ints
 from core.caching import cached_property
-from core.reading.values import Kind, Values
+from core.reading.cells.values import CellKind, Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,13 @@ class RawTable:
     @cached_property
     def _counts(self) -> Ints:
         by_column = np.ascontiguousarray(self.kinds.T)
-        return np.array([np.count_nonzero(by_column == kind.value, axis=1) for kind in Kind])
+        return np.array([np.count_nonzero(by_column == kind.value, axis=1) for kind in CellKind])
 
-    def share(self, *kinds: Kind) -> np.ndarray:
+    def share(self, *kinds: CellKind) -> np.ndarray:
         """Of each column's filled cells, the share that is of these kinds."""
-        return self._counts[list(kinds)].sum(axis=0) / np.maximum(self._counts[Kind.TEXT :].sum(axis=0), 1)
+        return self._counts[list(kinds)].sum(axis=0) / np.maximum(
+            self._counts[CellKind.TEXT :].sum(axis=0), 1
+        )
 
     def texts(self, column: int) -> list[str]:
         return self.values.text[self.codes[:, column]].tolist()

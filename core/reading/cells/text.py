@@ -1,4 +1,4 @@
-"""Step 1: bytes to cells."""
+"""Bytes to cells."""
 
 import csv
 import io

@@ -1,16 +1,16 @@
-"""Step 2: finding the table among titles, notes and other tables."""
+"""Finding the table among titles, notes and other tables."""
 
 import numpy as np
 
 from core.arrays import Bools, Ints
 from core.errors import InputError
-from core.reading.blocks import NO_TABLE, choose_block, is_grid_header
-from core.reading.dates import from_numbers
-from core.reading.decode import Cells
-from core.reading.fields import with_fields
+from core.reading.cells.dates import from_numbers
+from core.reading.cells.text import Cells
+from core.reading.cells.values import CellKind, Values
 from core.reading.readback import ReadBack
-from core.reading.table import RawTable, column_letters, unique_names
-from core.reading.values import Kind, Values
+from core.reading.table.blocks import NO_TABLE, choose_block, is_grid_header
+from core.reading.table.fields import with_fields
+from core.reading.table.raw import RawTable, column_letters, unique_names
 from core.reading.words import MONTH_NAMES, means
 
 
@@ -22,20 +22,20 @@ def find_table(cells: Cells, values: Values, header_row: int | None, readback: R
     labels = np.zeros(codes.shape[1], dtype=int) if header is None else codes[header]
     # Text after the last value is a footer. A rule of dashes, or a header at a page break, is no row.
     with_values = np.flatnonzero(
-        ((kinds[start:end] >= Kind.DATE) | (kinds[start:end] == Kind.MISSING)).any(axis=1)
+        ((kinds[start:end] >= CellKind.DATE) | (kinds[start:end] == CellKind.MISSING)).any(axis=1)
     )
     body = np.arange(start, start + with_values.max(initial=-1) + 1)
-    body = body[(kinds[body] > Kind.MISSING).any(axis=1) & (codes[body] != labels).any(axis=1)]
+    body = body[(kinds[body] > CellKind.MISSING).any(axis=1) & (codes[body] != labels).any(axis=1)]
     if not body.size:
         raise InputError(NO_TABLE)
     if header is not None:
         labels = _aligned(labels, cells, values, header, body)
-    unused = kinds.max(axis=1) > Kind.EMPTY
+    unused = kinds.max(axis=1) > CellKind.EMPTY
     unused[body] = unused[header or 0] = False
     _list_unused(np.flatnonzero(unused), end, cells, values, readback)
     readback.facts["header_row"] = "none" if header is None else str(header + 1)
 
-    used = np.flatnonzero(kinds[body].any(axis=0) | (values.kind[labels] > Kind.EMPTY))
+    used = np.flatnonzero(kinds[body].any(axis=0) | (values.kind[labels] > CellKind.EMPTY))
     labels, inside = labels[used], codes[np.ix_(body, used)]
     if (dated := _dates_across(labels, inside, values)).any():
         return _turned(labels, dated, inside, body, values, readback)
@@ -53,7 +53,9 @@ def _with_second_row(codes: Ints, values: Values, header: int, last: int) -> lis
     """The header joined with the row above or below, where one has the managers and the other fields."""
     for top in range(max(header - 1, 0), min(header + 1, last)):
         rows = codes[top : top + 2]
-        if (values.kind[rows] <= Kind.TEXT).all() and (joined := with_fields(*values.text[rows].tolist())):
+        if (values.kind[rows] <= CellKind.TEXT).all() and (
+            joined := with_fields(*values.text[rows].tolist())
+        ):
             return joined
     return None
 
@@ -70,20 +72,22 @@ def _with_months_spelt(labels: list[str]) -> list[str]:
 
 def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:
     """The columns headed by a date, if most are."""
-    dated = values.kind[labels] == Kind.DATE
-    if not dated.any() and np.mean(values.kind[body[:, 0]] == Kind.TEXT) > 0.5:
+    dated = values.kind[labels] == CellKind.DATE
+    if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
         dated = ~np.isnat(from_numbers(values.text[labels].tolist()))
     return dated & (dated.sum() >= max(3, 0.6 * labels.size))
 
 
 def _named_by_titles(table: RawTable, codes: Ints, kinds: Ints) -> RawTable:
     """A grid with no column of names has each manager's name on a row of its own, above the years."""
-    has_numbers = table.kinds.max(axis=1) >= Kind.WHOLE
-    titles = np.flatnonzero(((kinds == Kind.TEXT).sum(axis=1) == 1) & ((kinds > Kind.EMPTY).sum(axis=1) == 1))
+    has_numbers = table.kinds.max(axis=1) >= CellKind.WHOLE
+    titles = np.flatnonzero(
+        ((kinds == CellKind.TEXT).sum(axis=1) == 1) & ((kinds > CellKind.EMPTY).sum(axis=1) == 1)
+    )
     grid = table.keep(has_numbers)
     if (
         not titles.size
-        or (grid.share(Kind.TEXT) > 0.5).any()
+        or (grid.share(CellKind.TEXT) > 0.5).any()
         or any(means(header, "name") for header in grid.headers)
     ):
         return table
@@ -95,12 +99,12 @@ def _named_by_titles(table: RawTable, codes: Ints, kinds: Ints) -> RawTable:
 def _aligned(labels: Ints, cells: Cells, values: Values, header: int, body: Ints) -> Ints:
     """Checks that no row has numbers beyond the header, which would mean that its cells have shifted."""
     width, kinds = cells.lengths[header], values.kind[cells.codes[body]]
-    spilled = (kinds[:, width:] >= Kind.WHOLE).any(axis=1)
+    spilled = (kinds[:, width:] >= CellKind.WHOLE).any(axis=1)
     if not spilled.any():
         return labels
     if (
         (cells.lengths[body] == width + 1).all()
-        and (kinds[:, 1] >= Kind.WHOLE).any()
+        and (kinds[:, 1] >= CellKind.WHOLE).any()
         and not means(values.text[labels[0]], "name")
         and not means(values.text[labels[0]], "date")
     ):

@@ -3,10 +3,10 @@
 import numpy as np
 
 from core.errors import InputError
-from core.reading.dates import from_numbers
+from core.reading.cells.dates import from_numbers
+from core.reading.cells.values import CellKind
 from core.reading.options import COLUMN_ROLES, Question
-from core.reading.table import RawTable
-from core.reading.values import Kind
+from core.reading.table.raw import RawTable
 from core.reading.words import means, plain
 
 HEADERS_READ = 200  # a table with more columns than this is a column a manager
@@ -23,12 +23,12 @@ class Survey:
             )
         self.table, self.headers = table, table.headers
         self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
-        self.notes: list[str] = []
-        self.numeric = table.share(Kind.WHOLE, Kind.FRACTION) >= 0.5
-        self.dated = table.share(Kind.DATE) > 0.5
-        self.text = table.share(Kind.TEXT) > 0.5
-        self.could_name = table.share(Kind.FRACTION) < 0.5
-        self.whole = table.share(Kind.WHOLE) > 0.9
+        self.beside: list[int] = []  # figures of a manager who is read from another column
+        self.numeric = table.share(CellKind.WHOLE, CellKind.FRACTION) >= 0.5
+        self.dated = table.share(CellKind.DATE) > 0.5
+        self.text = table.share(CellKind.TEXT) > 0.5
+        self.could_name = table.share(CellKind.FRACTION) < 0.5
+        self.whole = table.share(CellKind.WHOLE) > 0.9
 
     def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
         columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()
@@ -51,6 +51,13 @@ class Survey:
             }
             raise Question(f"Several columns could hold {what}. Which one should be used?", answers)
         self.give(role, candidates)
+
+    def columns(self, *roles: str) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def column(self, *roles: str) -> int | None:
+        """The column with the first of these roles that any has."""
+        return next((self.roles.index(role) for role in roles if role in self.roles), None)
 
     def has(self, *roles: str) -> bool:
         return any(role in self.roles for role in roles)

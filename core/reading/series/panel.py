@@ -8,10 +8,9 @@ from core.arrays import Bools, Floats, Ints
 from core.errors import InputError
 from core.platform.calendar import FREQUENCIES, Days, Frequency, frequency_of, last_day
 from core.reading.limits import check_cells
-from core.reading.observations import Observations
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.values import Values
+from core.reading.series.observations import Observations
 
 LARGEST_NUMBER = 1e15
 
@@ -77,12 +76,13 @@ def _refuse_conflicts(
             f"Rows {first} and {second} give {found.names[found.series[at]]} different values for {period}. "
             f"With {panel.frequency.name} data each period needs one: delete a row, or correct its date."
         )
-    cash = [column for column, name in enumerate(found.names) if readback.roles.get(name) == "cash"]
+    cash = [column for column, name in enumerate(found.names) if name in found.cash]
     for row in np.unique(found.rows[repeated & ~np.isin(found.series, cash)]):
         readback.skip(int(row), "", "", "It repeats another row, so it counts once.")
 
 
-def lay_out(found: Observations, values: Values, options: ReadOptions, readback: ReadBack) -> Panel:
+def lay_out(found: Observations, options: ReadOptions, readback: ReadBack) -> Panel:
+    values = found.values
     if not found.codes.size:
         raise InputError("The table holds no returns.")
     mark = readback.facts["decimal"] = options.decimal or values.decimal_mark(found.codes)

@@ -1,4 +1,4 @@
-"""Step 5: from a panel of numbers to a platform."""
+"""From a panel of numbers to a platform."""
 
 import numpy as np
 
@@ -7,23 +7,23 @@ from core.errors import InputError
 from core.platform.platform import Flaw, Platform
 from core.platform.returns import Returns
 from core.platform.roster import Roster
-from core.reading.cash import cash_returns, choose_cash
-from core.reading.dates import window_bound
+from core.reading.cells.dates import window_bound
+from core.reading.checks.mixed_units import refuse_mixed_rows
+from core.reading.checks.suspects import held_out, without_padding
+from core.reading.columns.not_managers import not_managers
 from core.reading.limits import check_managers
-from core.reading.mixed_units import refuse_mixed_rows
-from core.reading.not_managers import not_managers
 from core.reading.options import ReadOptions
-from core.reading.panel import Panel
 from core.reading.readback import ReadBack
-from core.reading.suspects import held_out, without_padding
-from core.reading.units import to_returns
+from core.reading.series.cash import cash_returns, choose_cash, in_words
+from core.reading.series.panel import Panel
+from core.reading.series.units import to_returns
 
 
 def _series_roles(panel: Panel, options: ReadOptions, readback: ReadBack) -> dict[str, str]:
     """The series that are not managers."""
     chosen = options.roles | dict.fromkeys(options.include, "manager") | {options.cash or "": "cash"}
     roles = not_managers(panel.names) | {name: chosen[name] for name in panel.names if name in chosen}
-    readback.roles |= {name: role for name, role in roles.items() if readback.roles.get(name) == "manager"}
+    readback.recast(roles)
     return {name: role for name, role in roles.items() if role in ("cash", "benchmark")}
 
 
@@ -54,7 +54,8 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Platf
         raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
     choice = choose_cash(panel, [name for name, role in others.items() if role == "cash"], options)
     returns, navs = to_returns(panel, ranked, bool(choice), options, readback)
-    cash = cash_returns(choice, panel, returns, options, readback)
+    readback.facts["cash"] = in_words(choice)
+    cash = cash_returns(choice, panel, returns, navs, options, readback)
     inside = _window(panel, options, readback)
     returns = without_padding(returns, panel, ranked, options, readback)[inside]
     if not options.units and (written := ranked & ~navs).any():
@@ -73,10 +74,12 @@ def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Platf
         )
     doubts = held_out(returns, navs, panel, inside)
     dates = np.arange(1, len(returns) + 1) if panel.dates is None else panel.dates[inside]
-    said = readback.facts["cash"] if choice is not None else "already excess" if options.cash else None
+    said = in_words(choice) if choice is not None else "already excess" if options.cash else None
+    taken = ", so returns are taken as already in excess of it" * (choice is None)
     return Platform(
         Roster.of(names, kind=[others.get(name, "manager") for name in names]),
         Returns(returns, cash, dates, per_year),
         {names[column]: Flaw(reason) for column, reason in doubts.items()},
         said,
+        (f"Cash: {in_words(choice)}{taken}.",),
     )

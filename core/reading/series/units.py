@@ -6,8 +6,8 @@ from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.platform.raw import raw_statistics
 from core.reading.options import Question, ReadOptions
-from core.reading.panel import Panel
 from core.reading.readback import ReadBack
+from core.reading.series.panel import Panel
 from core.reading.words import means, plain
 
 LABELS = {

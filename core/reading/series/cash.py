@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.reading.options import Question, ReadOptions
-from core.reading.panel import Panel
 from core.reading.readback import ReadBack
+from core.reading.series.panel import Panel
 from core.reading.words import plain
 
 EXCESS = "excess"
@@ -56,25 +56,32 @@ def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> st
     return candidates[0] if candidates else None
 
 
+def in_words(choice: str | float | None) -> str:
+    if choice is None:
+        return "none subtracted"
+    return f"column “{choice}”" if isinstance(choice, str) else f"{choice * 100:g}% a year"
+
+
 def cash_returns(
-    choice: str | float | None, panel: Panel, returns: Floats, options: ReadOptions, readback: ReadBack
+    choice: str | float | None,
+    panel: Panel,
+    returns: Floats,
+    navs: Bools,
+    options: ReadOptions,
+    readback: ReadBack,
 ) -> Floats:
     """Shape (periods,)."""
     per_year = panel.frequency.per_year
     if not isinstance(choice, str):
-        readback.facts["cash"] = "none subtracted" if choice is None else f"{choice * 100:g}% a year"
         return np.full(len(returns), (choice or 0) / per_year)
     column = panel.names.index(choice)
-    readback.facts["cash"] = f"column “{choice}”"
     holds, cash = options.cash_units, returns[:, column]
     if holds is None and not np.isnan(cash).all():
         called_annual = re.search(
             r"\b(yield|annual\w*|p a|pa|libor|sofr|sonia|euribor|estr)\b", plain(choice)
         )
         # An index of cash never falls by much, whereas a rate taken for an index does, or stands still.
-        like_a_rate = readback.facts["units"] == "nav" and (
-            np.nanmin(cash) < -0.002 or np.nanmedian(cash) == 0
-        )
+        like_a_rate = navs[column] and (np.nanmin(cash) < -0.002 or np.nanmedian(cash) == 0)
         if called_annual or like_a_rate or abs(np.nanmean(cash)) * per_year > HIGHEST_USUAL_RATE:
             raise Question.about("cash_units", f"What does the cash column “{choice}” hold?", HOLDS)
     readback.facts["cash_units"] = holds or "same"

@@ -1,4 +1,4 @@
-"""Step 1 for Excel: a workbook's sheet to cells."""
+"""A workbook's sheet to cells."""
 
 import io
 import re
@@ -8,7 +8,7 @@ import zlib
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from core.errors import InputError
-from core.reading.decode import Cells, cells_of
+from core.reading.cells.text import Cells, cells_of
 from core.reading.limits import MOST_UNPACKED_BYTES, check_cells
 from core.reading.options import Question
 from core.reading.readback import ReadBack

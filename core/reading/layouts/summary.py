@@ -1,4 +1,4 @@
-"""Step 4 for a summary: a row a manager."""
+"""A row a manager, with a record that is already worked out."""
 
 import numpy as np
 
@@ -7,14 +7,14 @@ from core.errors import InputError
 from core.platform.platform import Flaw, Platform
 from core.platform.roster import Roster
 from core.platform.summary import SHARPE_RATIO, Summary
+from core.reading.cells.values import CellKind
+from core.reading.columns.estimates import RECORD_ROLES, candidates_by_role, summary_roles
+from core.reading.columns.not_managers import not_managers
+from core.reading.columns.survey import Survey
 from core.reading.limits import check_managers
-from core.reading.not_managers import not_managers
-from core.reading.options import Question, ReadOptions
+from core.reading.options import SERIES_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.roles import Roles
-from core.reading.summary_roles import RECORD_ROLES
-from core.reading.table import RawTable, unique_names
-from core.reading.values import Kind
+from core.reading.table.raw import RawTable, unique_names
 from core.reading.words import means, plain, years_in
 
 NUMBER_ROLES = (
@@ -37,14 +37,16 @@ CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "
 class _Columns:
     """The summary's numbers by role, and the first reason found against each row."""
 
-    def __init__(self, table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack) -> None:
-        self.table, self.roles = table, roles
+    def __init__(self, table: RawTable, survey: Survey, options: ReadOptions, readback: ReadBack) -> None:
+        self.table, self.survey = table, survey
         self.reasons: dict[int, str] = {}
-        self.mark = options.decimal or table.values.decimal_mark(table.codes[:, roles.columns(*NUMBER_ROLES)])
+        self.mark = options.decimal or table.values.decimal_mark(
+            table.codes[:, survey.columns(*NUMBER_ROLES)]
+        )
         readback.facts["decimal"] = self.mark
 
     def numbers(self, role: str) -> Floats | None:
-        if (column := self.roles.column(role)) is None:
+        if (column := self.survey.column(role)) is None:
             return None
         values, percent = self.table.values.as_numbers(
             self.table.codes[:, column], self.mark, money=role == "capital"
@@ -57,15 +59,15 @@ class _Columns:
 
     def refuse_mixed_percents(self) -> None:
         """An alpha of 2.4% with an error of 1.1 could be read in two ways, a hundredfold apart."""
-        codes = self.table.codes[:, self.roles.columns("estimate", "se")]
-        signed = self.table.values.numbers.percent[codes[self.table.values.kind[codes] >= Kind.WHOLE]]
+        codes = self.table.codes[:, self.survey.columns("estimate", "se")]
+        signed = self.table.values.numbers.percent[codes[self.table.values.kind[codes] >= CellKind.WHOLE]]
         if signed.any() and not signed.all():
             raise InputError(
                 "Some estimates or errors have a % sign and others do not. Write them all alike."
             )
 
     def reject(self, rows: Bools, role: str, need: str) -> None:
-        column = self.roles.of.index(role)
+        column = self.survey.roles.index(role)
         for row in np.flatnonzero(rows).tolist():
             text = self.table.values.text[self.table.codes[row, column]][:40]
             shown = f"“{text}”" if text else "blank"
@@ -102,7 +104,7 @@ def _errors(
     if not is_sharpe:
         raise InputError(f"“{header}” is not a Sharpe ratio, so it needs a column of standard errors.")
     if years is not None:
-        length_role = "years" if "years" in columns.roles.of else "months"
+        length_role = "years" if "years" in columns.survey.roles else "months"
         years = np.where((years > 0) & (years <= LONGEST_YEARS), years, np.nan)
         columns.reject(
             np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years"
@@ -128,8 +130,8 @@ def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
     return zeros & (options.zeros == "missing")
 
 
-def _closed(table: RawTable, roles: Roles) -> Bools | None:
-    if (column := roles.column("closed")) is None:
+def _closed(table: RawTable, survey: Survey) -> Bools | None:
+    if (column := survey.column("closed")) is None:
         return None
     words, header = [plain(text) for text in table.texts(column)], table.headers[column]
     if means(header, "open"):
@@ -137,14 +139,31 @@ def _closed(table: RawTable, roles: Roles) -> Bools | None:
     return np.array([word in CLOSED or (word in YES and plain(header) != "status") for word in words])
 
 
-def read_summary(table: RawTable, roles: Roles, options: ReadOptions, readback: ReadBack) -> Platform:
+def recognises(survey: Survey) -> bool:
+    dates, found = survey.has("date", "year"), candidates_by_role(survey)
+    measured = found["sharpe"] or found["se"] or found["variance"]
+    if survey.has("name") or survey.best_names():
+        comments_only = dates and not survey.free(survey.could_name, "name") and survey.numeric.sum() > 6
+        return bool(not dates or (measured and not comments_only))
+    # Among managers' names, "Sharpe Capital" is one more manager.
+    mostly_known = 2 * sum(map(len, found.values())) > survey.numeric.sum()
+    return bool(measured and mostly_known and not dates)
+
+
+def assign_roles(survey: Survey) -> None:
+    summary_roles(survey)
+
+
+def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
+    options.refuse_idle("a summary", *SERIES_ONLY)
+    table = survey.table
     check_managers(len(table.rows))
-    columns = _Columns(table, roles, options, readback)
-    role = next(role for role in RECORD_ROLES if role in roles.of)
-    header, is_sharpe, x = table.headers[roles.of.index(role)], role != "estimate", columns.numbers(role)
+    columns = _Columns(table, survey, options, readback)
+    role = next(role for role in RECORD_ROLES if role in survey.roles)
+    header, is_sharpe, x = table.headers[survey.roles.index(role)], role != "estimate", columns.numbers(role)
     assert x is not None
     places = [f"row {row}" for row in table.rows]
-    name_column = roles.column("name")
+    name_column = survey.column("name")
     typed = [""] * x.size if name_column is None else table.texts(name_column)
     typed = [name or place.capitalize() for name, place in zip(typed, places, strict=True)]
 
@@ -154,7 +173,7 @@ def read_summary(table: RawTable, roles: Roles, options: ReadOptions, readback: 
     se, years, timed = _errors(columns, header, _lengths(columns, header, readback), is_sharpe, options)
     if role == "monthly-sharpe":
         x = x * np.sqrt(12)
-        if roles.column("se", "variance") is not None:
+        if survey.column("se", "variance") is not None:
             se, years = se * np.sqrt(12), years if timed else years / 12
 
     reasons = columns.reasons
@@ -178,7 +197,7 @@ def read_summary(table: RawTable, roles: Roles, options: ReadOptions, readback: 
         names,
         kind=[others.get(name, "manager") for name in names],
         capital=None if capital is None else np.where(capital >= 0, capital, np.nan),
-        closed=_closed(table, roles),
+        closed=_closed(table, survey),
     )
     summary = Summary(x, se, years, timed, SHARPE_RATIO if is_sharpe else header, volatility, later)
     return Platform(

@@ -4,10 +4,10 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.platform.calendar import Days
-from core.reading.mixed_units import AS_IF_MIXED, steps_in_size
+from core.reading.checks.mixed_units import AS_IF_MIXED, steps_in_size
 from core.reading.options import Question, ReadOptions
-from core.reading.panel import Panel
 from core.reading.readback import ReadBack
+from core.reading.series.panel import Panel
 
 JUMP = 10  # times the move that a series exceeds one period in ten
 MOST_GARBLED = 0.05

@@ -1,8 +1,8 @@
-"""Step 3 for a summary."""
+"""The columns of a summary: a record, and its error or length."""
 
 from core.errors import InputError
+from core.reading.columns.survey import Survey
 from core.reading.options import COLUMN_ROLES
-from core.reading.survey import Survey
 from core.reading.words import means, plain, years_in
 
 SUMMARY_ROLES = ("next", "se", "variance", "sharpe", "years", "months", "capital", "volatility", "estimate")

@@ -7,16 +7,16 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.reading.dates import are_dates
-from core.reading.decode import Cells
-from core.reading.numbers import PLACEHOLDERS, Numbers, parse_numbers
+from core.reading.cells.dates import are_dates
+from core.reading.cells.numbers import PLACEHOLDERS, Numbers, parse_numbers
+from core.reading.cells.text import Cells
 from core.reading.options import Question
 from core.reading.words import MISSING
 
 BLANKS = " \t\n\u00a0\u200b\ufeff"
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     EMPTY = 0
     MISSING = 1
     TEXT = 2
@@ -59,7 +59,7 @@ class Values:
         first, second = self.numbers.with_point[codes], self.numbers.with_comma[codes]
         if mark == "comma":
             first, second = second, first
-        usable = (self.kind[codes] >= Kind.WHOLE) & (money | ~self.numbers.scaled[codes])
+        usable = (self.kind[codes] >= CellKind.WHOLE) & (money | ~self.numbers.scaled[codes])
         return np.where(usable, np.where(np.isnan(first), second, first), np.nan), self.numbers.percent[codes]
 
 
@@ -77,13 +77,13 @@ def classify(cells: Cells) -> Values:
         stored = np.array([isinstance(value, float) for value in cells.values], dtype=bool)
         numbers.with_comma[stored] = numbers.with_point[stored]
     value = np.where(np.isnan(numbers.with_point), numbers.with_comma, numbers.with_point)
-    kind = np.where(value == np.round(value), Kind.WHOLE, Kind.FRACTION).astype(np.int8)
+    kind = np.where(value == np.round(value), CellKind.WHOLE, CellKind.FRACTION).astype(np.int8)
     # 1.00 is a measurement, whereas 2018.0 is a year that has been through a column of floats.
-    kind[numbers.percent | ((np.strings.find(text, ".") >= 0) & (value < 1800))] = Kind.FRACTION
+    kind[numbers.percent | ((np.strings.find(text, ".") >= 0) & (value < 1800))] = CellKind.FRACTION
     others = np.flatnonzero(~np.isfinite(value))
     words = text[others].tolist()
-    kind[others] = np.where(are_dates(words), Kind.DATE, Kind.TEXT)
-    kind[others[[word.lower() in MISSING for word in words]]] = Kind.MISSING
-    kind[np.isin(value, PLACEHOLDERS)] = Kind.MISSING
-    kind[text == ""] = Kind.EMPTY
+    kind[others] = np.where(are_dates(words), CellKind.DATE, CellKind.TEXT)
+    kind[others[[word.lower() in MISSING for word in words]]] = CellKind.MISSING
+    kind[np.isin(value, PLACEHOLDERS)] = CellKind.MISSING
+    kind[text == ""] = CellKind.EMPTY
     return Values(text, kind, numbers, cells.delimiter)

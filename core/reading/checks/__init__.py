@@ -1,0 +1,1 @@
+"""Returns that are probably not what the analyst meant."""

@@ -1,0 +1,1 @@
+"""From dated numbers to returns on one calendar."""
