@@ -59,7 +59,7 @@ class Allocation:
 
     @cached_property
     def is_open(self) -> Bools:
-        return ~self.review.records.roster.closed
+        return self.review.records.roster.active
 
     @cached_property
     def capital(self) -> Floats:

@@ -3,14 +3,14 @@
 import hashlib
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Ints, rows_of
 from core.caching import cached_property
 from core.errors import InputError
 from core.platform.calendar import Days
@@ -26,7 +26,15 @@ NOT_GIVEN: dict[str, Any] = {
     "fund": "",
     "invested_since": np.datetime64("NaT", "D"),
     "unpooled": False,
+    "status": "",
+    "open_to_new": True,
+    "lock_up_end": np.datetime64("NaT", "D"),
+    "dealing": "",
+    "notice_days": np.nan,
+    "minimum": np.nan,
+    "maximum": np.nan,
 }
+STATUSES = ("held", "candidate", "terminated")
 
 
 def bare_name(name: str) -> str:
@@ -54,29 +62,56 @@ class Roster:
 
     names: tuple[str, ...]
     ids: tuple[str, ...]
-    kind: Texts  # "manager", "benchmark" or "cash"
+    kind: Texts  # "manager", "benchmark", "cash", or "factor", whose returns are already excess
     capital: Floats
-    closed: Bools
+    closed: Bools  # it no longer runs
     strategy: Texts
     fund: Texts  # that it is a share class of
     invested_since: Days
     unpooled: Bools  # not to be pulled toward the others
+    status: Texts  # one of STATUSES, if the files say; `standing` fills in the rest
+    open_to_new: Bools  # takes more money
+    lock_up_end: Days
+    dealing: Texts  # how often money can be taken out: a key of FREQUENCIES
+    notice_days: Floats
+    minimum: Floats  # holding, in the unit of `capital`, like the maximum
+    maximum: Floats
+    other: Mapping[str, Texts] = field(default_factory=dict)  # columns that are only kept and shown
+    money: str = ""  # the unit of `capital` as its header gives it, such as "$m"
+    stated: frozenset[str] = frozenset()  # the facts that the files give
 
     @classmethod
     def of(cls, names: Sequence[str], **facts: Any) -> "Roster":
         """A fact that is left out, or is None, takes its value from NOT_GIVEN."""
-        arrays = {}
+        arrays: dict[str, Any] = {}
+        stated = frozenset(fact for fact in NOT_GIVEN if facts.get(fact) is not None)
         for fact, blank in NOT_GIVEN.items():
             dtype = object if isinstance(blank, str) else np.asarray(blank).dtype
             given = facts.pop(fact, None)
             arrays[fact] = np.full(len(names), blank if given is None else given, dtype=dtype)
-        return cls(tuple(names), ids_of(names), **arrays, **facts)
+        return cls(tuple(names), ids_of(names), **arrays, **facts, stated=stated)
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __contains__(self, id: object) -> bool:
         return id in self._positions
+
+    @property
+    def has_capital(self) -> bool:
+        return bool((self.capital > 0).any())
+
+    @cached_property
+    def standing(self) -> Texts:
+        """One of STATUSES, or "closed". Where others have capital, a manager with none is a candidate."""
+        presumed = np.where((self.capital > 0) | (not self.has_capital), "held", "candidate")
+        given = np.where(self.status == "", presumed, self.status)
+        return np.where(self.closed & (given != "terminated"), "closed", given).astype(object)
+
+    @property
+    def active(self) -> Bools:
+        """Held, or a candidate. The others only inform the fit."""
+        return (self.standing == "held") | (self.standing == "candidate")
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -92,7 +127,9 @@ class Roster:
         return frozenset(id for id, name in zip(self.ids, self.names, strict=True) if name in wanted)
 
     def select(self, managers: Ints) -> "Roster":
-        def part(values: Any) -> Any:
-            return tuple(values[row] for row in managers) if isinstance(values, tuple) else values[managers]
-
-        return Roster(*(part(getattr(self, spec.name)) for spec in fields(self)))
+        return replace(
+            rows_of(self, managers),
+            names=tuple(self.names[row] for row in managers),
+            ids=tuple(self.ids[row] for row in managers),
+            other={label: values[managers] for label, values in self.other.items()},
+        )

@@ -112,6 +112,11 @@ class Reviews:
         """Newest first."""
         return [SavedReview.from_row(row) for row in self.database.select(f"{VERSIONS} ORDER BY id DESC")]
 
+    def meetings(self, token: str) -> list[SavedReview]:
+        """The series, oldest first: the last version that was saved for each as-of date."""
+        rows = self.database.select(f"{VERSIONS} WHERE token = ? ORDER BY as_of, version", token)
+        return list({row["as_of"]: SavedReview.from_row(row) for row in rows}.values())
+
     def delete(self, token: str) -> None:
         """Removes every version, and each file that no other review and no upload uses."""
         with self.database.transaction(write=True) as connection:

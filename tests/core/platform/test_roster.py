@@ -1,9 +1,10 @@
 import hashlib
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.platform.roster import ids_of
+from core.platform.roster import Roster, ids_of
 
 
 def test_the_rule_for_ids_is_fixed():
@@ -16,3 +17,14 @@ def test_the_rule_for_ids_is_fixed():
 def test_different_names_get_different_ids_in_any_order(names):
     ids = ids_of(names)
     assert len(set(ids)) == len(names) and ids_of(names[::-1]) == ids[::-1]
+
+
+def test_standing():
+    roster = Roster.of(
+        list("ABCDE"),
+        capital=[5, np.nan, 0, 3, 0],
+        status=["", "", "terminated", "", "held"],
+        closed=[False, False, True, True, False],
+    )
+    assert list(roster.standing) == ["held", "candidate", "terminated", "closed", "held"]
+    assert list(Roster.of(list("AB")).standing) == ["held", "held"]
