@@ -7,7 +7,17 @@ import tempfile
 
 import app  # noqa: F401 (sets the BLAS threads as the product does)
 
-SECTIONS = ("peers", "samplers", "reading", "interfaces", "page", "load", "durability", "calibration")
+SECTIONS = (
+    "peers",
+    "samplers",
+    "reading",
+    "interfaces",
+    "page",
+    "load",
+    "opening",
+    "durability",
+    "calibration",
+)
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(f"Unknown section {min(unknown)}. Choose from: {', '.join(SECTIONS)}.")

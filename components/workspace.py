@@ -11,7 +11,7 @@ from components.datasets import Datasets
 from core.errors import InputError
 from core.report.snapshot import Snapshot
 from core.review.dataset import Dataset
-from core.review.placing import Edit, place
+from core.review.placing import Edit, place, with_saved_focus
 from core.review.review import Review
 from core.source import SEEDED
 from core.storage.database import Database, StorageError
@@ -68,6 +68,10 @@ def _placed(settings: View, dataset: Dataset, saved: SavedReview | None) -> tupl
     return place(settings, dataset, (saved.settings, saved.headline) if saved and saved.format == 1 else None)
 
 
+def _settings_of(saved: SavedReview, dataset: Dataset) -> dict[str, Any]:
+    return with_saved_focus(saved.settings, dataset, saved.headline) if saved.format == 1 else saved.settings
+
+
 class Workspace:
     """Every request checks the database for what it may see."""
 
@@ -101,7 +105,7 @@ class Workspace:
         asked = {name: value for name, value in view.items() if name != "positions"}
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
         settings, unplaced = _placed(
-            saved.settings | asked if saved and "data" not in view else asked, dataset, saved
+            _settings_of(saved, dataset) | asked if saved and "data" not in view else asked, dataset, saved
         )
         if saved and view.get("unconfirmed") and not unplaced:
             unplaced = _placed(saved.settings, dataset, saved)[1]
@@ -113,7 +117,9 @@ class Workspace:
             return False
         dataset = opened.review.dataset
         return (
-            Review.of(dataset, _placed(opened.saved.settings, dataset, opened.saved)[0]).settings
+            Review.of(
+                dataset, _placed(_settings_of(opened.saved, dataset), dataset, opened.saved)[0]
+            ).settings
             == opened.review.settings
         )
 

@@ -10,6 +10,12 @@ from core.review.review import Review
 
 RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
 
+STANDINGS = {
+    "closed": "has closed",
+    "terminated": "has been terminated",
+    "candidate": "is a candidate, not held",
+}
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -33,9 +39,12 @@ def verdict(review: Review) -> Verdict:
 
 def _headline(review: Review) -> str:
     records, focus, number = review.records, review.focus, review.number
-    place = int((records.raw > records.raw[focus]).sum()) + 1
+    better, contenders = records.raw > records.raw[focus], review.contenders
+    place = int((better & (contenders | ~contenders[focus])).sum()) + 1
     standing = "best" if place == 1 else f"{ordinal(place)} best"
     noun = "record" if records.is_sharpe else f"record ({records.metric})"
+    if contenders[focus] and (better & ~contenders).any():
+        noun += " of those still running"
     low, high = review.focus_interval
     return (
         f"{review.focus_name} has the {standing} {noun}, {number(records.raw[focus])}. "
@@ -58,10 +67,11 @@ def _detail(review: Review) -> str:
         )
     if records.looks_smoothed[focus]:
         sentences.append(
-            f"Its returns look smoothed; corrected for that, the record is {number(records.estimate[focus])}."
+            f"{review.focus_name}'s returns look smoothed; corrected for that, the record is"
+            f" {number(records.estimate[focus])}."
         )
-    if records.roster.closed[focus]:
-        sentences.append(f"{review.focus_name} has closed.")
+    if standing := STANDINGS.get(records.roster.standing[focus]):
+        sentences.append(f"{review.focus_name} {standing}.")
     return " ".join(sentences)
 
 

@@ -67,6 +67,15 @@ def ranks_as_format_1_did(dataset: Dataset, settings: Mapping[str, Any], headlin
     return bool(saved_at == review.focus and feels_the_others and max(gaps) < EXACT * review.se.min())
 
 
+def with_saved_focus(
+    settings: Mapping[str, Any], dataset: Dataset, headline: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Format 1 could lead with a manager who had closed, and such a review must still open on its verdict."""
+    roster = dataset.records.roster
+    gone = [id for id in roster.ids_named([headline["manager"]]) if not roster.active[roster.position(id)]]
+    return {**settings, "focus": gone[0]} if gone else dict(settings)
+
+
 def place(
     settings: Mapping[str, Any],
     dataset: Dataset,

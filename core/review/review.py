@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.caching import cached_property
 from core.errors import InputError
 from core.model.assessment import Assessment
@@ -26,6 +26,7 @@ from core.toolkit.empirical_bayes import EmpiricalBayes, plug_in
 
 HURDLE = 0.5
 SMALL_TAU = 0.2
+EXTREME = 1e5  # times the records' errors
 # The likelihood of no spread at all, against the best spread, that a one-sided 5% test would accept.
 NO_SPREAD_PLAUSIBLE = 0.26
 
@@ -41,6 +42,10 @@ class Review:
             self.records.roster.position(id)
         if self.assumptions.years is not None and self.recorded_years is None:
             raise InputError("These records have no lengths, so their length cannot be changed.")
+        if (self.assumptions.tau or 0) > (
+            widest := EXTREME * (self.records.se.max() + np.ptp(self.records.raw))
+        ):
+            raise InputError(f"Spread of true skill must be at most {widest:.2g} for these records.")
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> "Review":
@@ -92,8 +97,10 @@ class Review:
 
     @cached_property
     def model(self) -> Model:
-        assumptions = self.assumptions
-        return Model(prior_named(assumptions.prior, assumptions.nu, assumptions.tau), self.stretch)
+        assumptions, tau = self.assumptions, self.assumptions.tau
+        if tau is not None and tau < self.se.min() / EXTREME:
+            tau = 0.0  # the same figures, where its square would underflow
+        return Model(prior_named(assumptions.prior, assumptions.nu, tau), self.stretch)
 
     @cached_property
     def prior(self) -> Prior:
@@ -132,14 +139,20 @@ class Review:
         return bool(values[0] == 0 and density[0] > NO_SPREAD_PLAUSIBLE * density.max())
 
     @cached_property
+    def contenders(self) -> Bools:
+        """Terminated and closed managers inform the fit and lead nothing, unless there is no one else."""
+        active = self.records.roster.active
+        return active | (not active.any())
+
+    @cached_property
     def best(self) -> int:
-        """The manager with the best raw record."""
-        return int(self.records.raw.argmax())
+        """The contender with the best raw record."""
+        return int(np.where(self.contenders, self.records.raw, -np.inf).argmax())
 
     @cached_property
     def leader(self) -> int:
-        """The manager with the best shrunk estimate; the best record wins a tie."""
-        mean = self.posterior.mean
+        """The contender with the best shrunk estimate; the best record wins a tie."""
+        mean = np.where(self.contenders, self.posterior.mean, -np.inf)
         return self.best if mean.max() - mean[self.best] < 1e-9 * self.se.min() else int(mean.argmax())
 
     @property

@@ -56,6 +56,21 @@ def test_both_winners_are_named():
     assert text.startswith("Lucky has the best record") and "Steady has the best shrunk estimate" in text
 
 
+def test_a_closed_manager_informs_the_fit_and_gets_no_headline():
+    rows = "Gone,3,9,yes\nLive,1.2,9,no\nC,0,5,no\nD,0.2,5,no\nE,0.5,5,no\n"
+    review = review_from(f"name,sharpe,years,closed\n{rows}")
+    assert said(review).startswith("Live has the best record of those still running") and "Gone" not in said(
+        review
+    )
+    assert review.posterior.mean == pytest.approx(review_from(f"name,sharpe,years,x\n{rows}").posterior.mean)
+
+
+def test_a_spread_beyond_all_reason():
+    assert said(seeded_review(tau=1e-300)) == said(seeded_review(tau=0))
+    with pytest.raises(InputError, match="must be at most"):
+        seeded_review(tau=1e50)
+
+
 def test_an_outlier_is_flagged_under_the_normal_prior_only():
     text = summary_csv([5, *np.random.default_rng(0).normal(0.5, 0.6, 200)])
     assert "too far from the rest" in said(review_from(text))
@@ -70,7 +85,9 @@ def test_smoothing_and_sampling_are_stated():
             prior="laplace",
         )
     )
-    assert all(words in text for words in ("look smoothed", "effective sample size", "R-hat"))
+    assert all(
+        words in text for words in ("Fund 0's returns look smoothed", "effective sample size", "R-hat")
+    )
 
 
 def test_wording_of_numbers():
