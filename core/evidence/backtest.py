@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InputError
 from core.model.model import Model
-from core.platform.raw import raw_statistics
+from core.platform.returns import Returns
 from core.posterior.prior import FEWEST_TO_LEARN
 from core.records.measure import records_of
 from core.records.records import Records
@@ -16,7 +16,6 @@ from core.toolkit.empirical_bayes import eb_normal_means
 
 METHODS = ("Face value", "Everyone is average", "Plug-in empirical Bayes", "Shortlist")
 WINDOW_YEARS = 3
-COMPLETE = 0.975  # of a window's periods: every month, or all days but a few holidays
 MOST_CELLS = 20_000_000  # fitted over all windows; beyond it, windows are more than a year apart
 Z = 1.959964
 
@@ -90,29 +89,28 @@ def trial(label: str, records: Records, model: Model, outcome: Floats, years: fl
     )
 
 
-def _complete_sharpe(returns: Floats, periods_per_year: float) -> Floats:
-    raw = raw_statistics(returns, periods_per_year)
-    return np.where(raw.count >= COMPLETE * len(returns), raw.sharpe, np.nan)
+def _complete_sharpe(returns: Returns) -> Floats:
+    return np.where(returns.complete, returns.raw.sharpe, np.nan)
 
 
 def _walk_forward(review: Review) -> Backtest:
     dataset, records = review.dataset, review.records
     assert records.returns is not None
-    returns, per_year = records.returns.excess, round(records.returns.per_year)
+    returns, per_year = records.returns, round(records.returns.per_year)
     labels = records.returns.period_names
     ranked = dataset.platform.select(
         np.array([dataset.platform.roster.position(id) for id in records.roster.ids])
     )
     confirmed = frozenset(records.roster.ids)
-    for years in range(min(WINDOW_YEARS, len(returns) // (2 * per_year)), 0, -1):
+    for years in range(min(WINDOW_YEARS, len(labels) // (2 * per_year)), 0, -1):
         length, trials = years * per_year, []
-        starts = range(0, len(returns) - 2 * length + 1, per_year)
+        starts = range(0, len(labels) - 2 * length + 1, per_year)
         step = -(-len(starts) * length * len(records) // MOST_CELLS)
         for start in starts[::step] if length >= 3 else ():
-            earlier, later = returns[start : start + length], returns[start + length : start + 2 * length]
+            earlier, later = (returns.window(slice(at, at + length)) for at in (start, start + length))
             # Who is fitted depends on the earlier window alone, not on who survived.
-            fitted = np.flatnonzero(~np.isnan(_complete_sharpe(earlier, per_year)))
-            outcome = _complete_sharpe(later[:, fitted], per_year)
+            fitted = np.flatnonzero(~np.isnan(_complete_sharpe(earlier)))
+            outcome = _complete_sharpe(later.select(fitted))
             if np.sum(~np.isnan(outcome)) >= FEWEST_TO_LEARN:
                 window = replace(dataset.measurement, periods=(start, start + length), confirmed=confirmed)
                 known = records_of(ranked.select(fitted), window)

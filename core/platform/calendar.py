@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 
 Days = NDArray[np.datetime64]
 SAMPLED_MANAGERS = 300
+DAILY = 200  # more periods a year than this are days
 
 
 def last_day(periods: Any) -> Any:
@@ -79,4 +80,4 @@ def reports_less_often(returns: Floats, periods_per_year: float) -> NDArray[np.b
     """Columns that skip most periods, as a quarterly fund does in a monthly file."""
     present = ~np.isnan(returns)
     count, neighbours = present.sum(axis=0), (present[1:] & present[:-1]).sum(axis=0)
-    return (count > 2) & (neighbours < (0.5 if periods_per_year > 200 else 0.25) * (count - 1))
+    return (count > 2) & (neighbours < (0.5 if periods_per_year > DAILY else 0.25) * (count - 1))

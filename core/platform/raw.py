@@ -21,7 +21,7 @@ class RawStatistics:
     sharpe: Floats  # NaN where the returns do not vary, or are fewer than two
 
 
-def raw_statistics(returns: Floats, periods_per_year: float) -> RawStatistics:
+def raw_statistics(returns: Floats, periods_per_year: float | Floats) -> RawStatistics:
     """Statistics of decimal excess returns of shape (periods, k). NaN is no return, never zero."""
     present = ~np.isnan(returns)
     count = present.sum(axis=0)

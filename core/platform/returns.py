@@ -6,8 +6,10 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
-from core.platform.calendar import Days
+from core.platform.calendar import DAILY, Days
 from core.platform.raw import RawStatistics, raw_statistics
+
+COMPLETE, COMPLETE_DAYS = 0.975, 0.9  # of the periods
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +17,21 @@ class Returns:
     total: Floats  # (periods, k), decimal, oldest first, before cash is subtracted; NaN where there is none
     cash: Floats  # (periods,)
     periods: Days | Ints  # each row's last day or, where there are no dates, its number from 1
-    per_year: float
+    per_year: float  # rows a year
+    calendars: Floats | None = None  # (k,): each one's own days a year, where they trade on different days
+
+    @property
+    def own_per_year(self) -> Floats:
+        """Each manager's returns a year, which annualises its figures."""
+        return np.full(self.total.shape[1], self.per_year) if self.calendars is None else self.calendars
 
     @cached_property
     def excess(self) -> Floats:
-        return self.total - self.cash[:, None] if self.cash.any() else self.total
+        if not self.cash.any():
+            return self.total
+        # Cash earns on the days that a manager does not trade, too.
+        rows_each = 1 if self.calendars is None else self.per_year / self.calendars
+        return self.total - self.cash[:, None] * rows_each
 
     @cached_property
     def present(self) -> Bools:
@@ -28,7 +40,13 @@ class Returns:
     @cached_property
     def raw(self) -> RawStatistics:
         """In excess of cash."""
-        return raw_statistics(self.excess, self.per_year)
+        return raw_statistics(self.excess, self.own_per_year)
+
+    @property
+    def complete(self) -> Bools:
+        """Who reported throughout. In daily data, each has holidays on which others trade."""
+        share = COMPLETE_DAYS if self.per_year > DAILY else COMPLETE
+        return self.raw.years >= share * len(self.total) / self.per_year
 
     @property
     def dated(self) -> bool:
@@ -46,7 +64,8 @@ class Returns:
         return self.periods.astype(f"datetime64[{'M' if self.per_year <= 12 else 'D'}]").astype(str).tolist()
 
     def select(self, managers: Ints) -> "Returns":
-        return replace(self, total=self.total[:, managers])
+        calendars = None if self.calendars is None else self.calendars[managers]
+        return replace(self, total=self.total[:, managers], calendars=calendars)
 
     def window(self, rows: slice | Bools) -> "Returns":
-        return Returns(self.total[rows], self.cash[rows], self.periods[rows], self.per_year)
+        return replace(self, total=self.total[rows], cash=self.cash[rows], periods=self.periods[rows])

@@ -1,6 +1,7 @@
 """The analyst's overrides. The Data page's form and the command line's flags are both built from them."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -30,8 +31,19 @@ COLUMN_ROLES = {
     "volatility": "Volatility",
     "next": "Next-period result",
     "closed": "Closed",
+    "strategy": "Strategy",
+    "fund": "Fund that it is a class of",
+    "invested-since": "Invested since",
+    "unpooled": "Do not pool",
     "ignore": "Ignored",
 }
+RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
+FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled")
+# Roles that many columns can have at once. Any other is one column's, as is any one of a group of rivals.
+SHARED_ROLES = ("manager", "benchmark", "ignore")
+RIVAL_ROLES = (RECORD_ROLES, ("se", "variance"))
+EXCESS = "excess"
+RATE = re.compile(r"(-?\d*[.,]?\d+) ?(%?)")
 
 
 # Each layout's module, named rather than imported because pandas is slow to load. The last that recognises
@@ -73,9 +85,7 @@ class ReadOptions:
     )
     start: str | None = option("From", "the first date used, such as 2015-01")
     end: str | None = option("To", "the last date used, such as 2024-12")
-    record_years: float | None = option(
-        "Record length, years", "every record's length, if a summary has none", float
-    )
+    record_years: float | None = option("Record length, years", "every record's length, for a summary", float)
     correlation: float | None = option(
         "Average correlation", "between a summary's managers (default 0)", float
     )
@@ -103,7 +113,7 @@ class ReadOptions:
     def refuse_idle(self, what: str, *names: str) -> None:
         """An override that could do nothing must not seem to have been applied."""
         for name in names:
-            if getattr(self, name) not in (None, "excess"):
+            if getattr(self, name) not in (None, EXCESS):
                 raise InputError(
                     f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it."
                 )
@@ -119,7 +129,7 @@ class ReadOptions:
 
 
 SINGLE_OPTIONS = [spec for spec in fields(ReadOptions) if spec.metadata]
-SERIES_ONLY = ("units", "frequency", "date_order", "cash", "cash_units", "start", "end")
+SERIES_ONLY = ("units", "frequency", "cash", "cash_units", "start", "end")
 SUMMARY_ONLY = ("correlation", "record_years")
 
 
@@ -135,7 +145,59 @@ class Question(InputError):
         return cls(text, {label: {name: value} for value, label in labels.items()})
 
 
+def _off_the_sheet(options: dict[str, Any], changes: dict[str, Any]) -> set[str]:
+    """The single options that spoke of the old sheet."""
+    cash = options.get("cash", EXCESS)
+    column = () if cash == EXCESS or RATE.fullmatch(cash) else ("cash", "cash_units")
+    return {name for name in ("header_row", "layout", *column) if name not in changes}
+
+
+def _displaced(options: dict[str, Any], roles: dict[str, str], included: set[str]) -> set[str]:
+    """The single options that these new roles and ticks contradict."""
+    cash, given = options.get("cash"), set(roles.values())
+    displaced = {"record_years"} if given & {"years", "months"} else set()
+    if roles.get(cash or "") != "cash" and ("cash" in given or cash in roles or cash in included):
+        displaced |= {"cash", "cash_units"}
+    return displaced
+
+
 def merged(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Overrides, as they are stored, after `changes`. Empty ones are dropped."""
-    result = options | changes | {"roles": options.get("roles", {}) | changes.get("roles", {})}
-    return {name: value for name, value in result.items() if value not in (None, "", [], {})}
+    """Overrides, as they are stored, after `changes`. An edit clears any earlier one that it contradicts.
+
+    `changes` may repeat what has not changed. A role of None hands its column back to the reader.
+    """
+    old_roles, roles = options.get("roles", {}), changes.get("roles", {})
+    edits = {name: value for name, value in changes.items() if value != options.get(name)}
+    ticks = {name: (options | changes).get(name) or [] for name in ("include", "exclude")}
+    included, excluded = (set(ticks[name]) - set(options.get(name, [])) for name in ticks)
+    unranked = {name for name, role in roles.items() if role not in (None, "manager")}
+    if both := included & (excluded | unranked):
+        raise InputError(f"“{min(both)}” cannot be both included and left out. Choose one.")
+
+    cleared = _displaced(options, roles, included) - set(edits)
+    if "cash" in edits and options.get("cash") and "cash_units" not in edits:
+        cleared.add("cash_units")
+    if "sheet" in edits and (edits["sheet"] or options.get("sheet")):
+        cleared |= _off_the_sheet(options, edits)
+        old_roles, ticks = {}, {"include": sorted(included), "exclude": sorted(excluded)}
+    taken = set(roles.values()) - set(SHARED_ROLES)
+    taken |= {role for rivals in RIVAL_ROLES if taken & set(rivals) for role in rivals}
+    kept = {
+        name: role
+        for name, role in old_roles.items()
+        if role not in taken and (role == "manager" or name not in included)
+    }
+    result = (
+        options
+        | changes
+        | {
+            "roles": {name: role for name, role in (kept | roles).items() if role},
+            "include": [name for name in ticks["include"] if name not in unranked and name not in excluded],
+            "exclude": [name for name in ticks["exclude"] if name not in included],
+        }
+    )
+    return {
+        name: value
+        for name, value in result.items()
+        if name not in cleared and value not in (None, "", [], {})
+    }

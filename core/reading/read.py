@@ -48,7 +48,7 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
 
 
 def _surveyed(table: RawTable, options: ReadOptions) -> tuple[Survey, str]:
-    survey = Survey(table, options.roles)
+    survey = Survey(table, options)
     find_dates(survey)
     return survey, options.layout or guess_layout(survey)
 

@@ -53,6 +53,9 @@ RESULT_WORD = (
     r"|three|five"
 )
 
+CURRENCY = r"usd|eur|gbp|chf|jpy|cad|aud|nzd|sek|nok|dkk|sgd|hkd|cny|inr|brl|zar"
+UNIT = rf"{CURRENCY}|in|pct|percent|k|m|mm|mn|bn|millions?|000s?"
+
 # Each must match the whole of a header, once `plain` has been applied.
 HEADERS = {
     "name": (
@@ -93,20 +96,40 @@ HEADERS = {
     "deviation": r"(ann\w* )?(sd|sigma|std|stdev|std dev|st dev|standard deviation)",
     "closed": r"(is )?(closed|dead|defunct|liquidated|terminated)|status",
     "open": r"(is )?(open|active|live)",
+    "strategy": (
+        r"((main|primary|sub|investment|fund|morningstar|global|hedge fund) )*"
+        r"(strategy|style|category|peer group|asset class|sector|strategie|kategorie|categorie|estrategia"
+        r"|strategia|categoria)( name)?|(投资)?策略|基金类型"
+    ),
+    "fund": r"(share )?class of|feeder (of|to)|(master|parent|underlying)( fund)?",
+    "invested-since": (
+        r"(invested|held|allocated|funded) (since|from|on)|(first |date )(invested|hired|funded)|hired( on)?"
+        r"|(first |initial )?(investment|hire|funding|allocation) date|(first|initial) investment"
+    ),
+    "unpooled": r"(do not|don t|dont|no|not|never) pool(ed|ing)?|unpooled",
+    # What we hold, which unlike a fund's assets is capital in any kind of file.
+    "holding": (
+        r"((current|our|total) )?(capital|allocation|allocated|weight|exposure|holdings?|position|invested"
+        r"|investment|market value|mkt value|mv|balance|amount|notional|kapital|bestand|marktwert|montant)"
+        rf"( (invested|allocated|held|size|value|amount|{UNIT}))*"
+    ),
+    "size": rf"((fund|total|firm) )*(size|aum|assets|net assets|nav|value|commitment|encours)( ({UNIT}))*",
     "year-to-date": (
         r"(.* )?(ytd|year to date|cumulative|cum|since inception|itd|qtd|annual|total year)( .*)?"
     ),
 }
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-WORD = re.compile(r"[a-z0-9]+")
+WORD = re.compile(r"[^\W_]+")
+ACCENTS = re.compile("[\u0300-\u036f]")
 LENGTH = re.compile(r"(?<![\d.,])(\d{1,3}(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?)(?![a-z])")
 
 
 def plain(text: str) -> str:
     """Lower-case words without accents or punctuation: `SharpeRatio_(3Y)` is `sharpe ratio 3y`."""
     spaced = CAMEL_CASE.sub(" ", text[:200])
-    letters = unicodedata.normalize("NFKD", spaced).encode("ascii", "ignore").decode().lower()
-    return " ".join(WORD.findall(letters))
+    if not spaced.isascii():
+        spaced = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", spaced)))
+    return " ".join(WORD.findall(spaced.casefold()))
 
 
 def month_number(text: str) -> int | None:
@@ -127,3 +150,10 @@ def years_in(text: str) -> float | None:
     found = LENGTH.findall(text.lower())
     parts = found if [unit[0] for _, unit in found] == ["y", "m"] else found[:1]
     return sum(float(count) / (12 if unit[0] == "m" else 1) for count, unit in parts) if found else None
+
+
+def fact_named(label: str) -> str | None:
+    """The role of a fact about managers that this label heads, in a file of any layout."""
+    meanings = ("strategy", "fund", "invested-since", "unpooled", "holding")
+    found = next((meaning for meaning in meanings if means(label, meaning)), None)
+    return "capital" if found == "holding" else found

@@ -56,7 +56,7 @@ def _of_summary(roster: Roster, summary: Summary, measurement: Measurement) -> R
 
 def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> Records:
     raw, present = returns.raw, returns.present
-    deviations = np.where(present, returns.excess - raw.annual_return / returns.per_year, 0)
+    deviations = np.where(present, returns.excess - raw.annual_return / returns.own_per_year, 0)
     deviations /= np.linalg.norm(deviations, axis=0)
     sampling = 1 / raw.years
     records = Records(

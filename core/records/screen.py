@@ -63,7 +63,7 @@ def _of_returns(returns: Returns, judged: Bools, least: float) -> Reasons:
     for row in np.flatnonzero(raw.count < FEWEST_RETURNS).tolist():
         yield row, f"A Sharpe ratio needs at least {FEWEST_RETURNS} returns, and it has {raw.count[row]}."
     # A constant return less a varying cash return would otherwise pass for a record.
-    gross = raw_statistics(returns.total, returns.per_year) if returns.cash.any() else raw
+    gross = raw_statistics(returns.total, returns.own_per_year) if returns.cash.any() else raw
     constant = np.isnan(raw.sharpe) | (gross.volatility <= CONSTANT_BELOW * np.abs(gross.annual_return))
     yield from _each(constant, "Its return is the same in every period, so it has no Sharpe ratio.")
     yield from _implausible(raw.sharpe, judged)

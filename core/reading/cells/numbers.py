@@ -10,17 +10,32 @@ import pandas as pd
 from core.arrays import Bools, Floats
 
 SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("'’", " "))
-MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|JPY)"
+MONEY = (
+    r"(?:[A-Z]{0,2}[$€£¥₹₩]|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|SGD|HKD|CNY|INR|BRL|ZAR|kr|[元円])"
+)
+SIZES = {
+    word: size
+    for size, words in {
+        1e3: "k thousand tsd",
+        1e4: "万",
+        1e5: "lakh",
+        1e6: "m mm mn mil mln mio million millions",
+        1e7: "cr crore",
+        1e8: "亿 億",
+        1e9: "b bn bil bln mrd md billion billions",
+        1e12: "tn trillion",
+    }.items()
+    for word in words.split()
+}
 DRESSED = re.compile(
     rf"(?P<open>\()? ?(?P<sign>[-+])? ?{MONEY}? ?(?P<late>[-(])? ?(?P<digits>[.,]?\d[\d.,"
     r" ]*?)(?P<power>[eE][-+]?\d+)?"
-    rf" ?(?P<size>k|m|mm|mn|bn)? ?{MONEY}? ?%?(?P<close>\))?%?(?P<trailing>-)?"
+    rf" ?(?P<size>(?i:{'|'.join(SIZES)})\.?)? ?{MONEY}? ?%?(?P<close>\))?%?(?P<trailing>-)?"
     r"(?i: ?(?:\*+|†|\(e(?:st)?\))|(?: |(?<=%))e(?:st\.?)?)?"  # the mark of an estimate or a footnote
 )
 # Digits grouped in threes (or in lakhs), then perhaps a fraction.
 WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([, ]\d{2,3})*[, ]\d{3})(\.\d*)?")
 SWAP_MARKS = str.maketrans(",.", ".,")
-SIZES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "bn": 1e9}
 PLACEHOLDERS = (-99.99, -999.0, -9999.0, -999.99)
 
 
@@ -43,10 +58,16 @@ def _dressed(text: str) -> tuple[float, float, bool]:
     match = DRESSED.fullmatch(normalize("NFKC", text).translate(SIGNS).strip()) if len(text) < 40 else None
     if not match or bool(match["close"]) != (bool(match["open"]) or match["late"] == "("):
         return np.nan, np.nan, False
+    size = SIZES.get((match["size"] or "").lower().rstrip("."), 1)
     negative = match["close"] or match["late"] or match["trailing"] or match["sign"] == "-"
-    scale = (-1 if negative else 1) * SIZES.get(match["size"], 1) * float("1" + (match["power"] or ""))
+    scale = (-1 if negative else 1) * size * float("1" + (match["power"] or ""))
     digits = match["digits"].strip()
     return scale * _plain(digits), scale * _plain(digits.translate(SWAP_MARKS)), bool(match["size"])
+
+
+def stated_size(header: str) -> float:
+    """The million of `Capital ($m)`."""
+    return next((SIZES[word] for word in re.findall(r"[^\W\d_]+", header.lower()) if word in SIZES), 1)
 
 
 def parse_numbers(texts: np.ndarray) -> Numbers:

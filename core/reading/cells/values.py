@@ -1,5 +1,6 @@
 """What each distinct cell is: a number, a date, text or nothing."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
@@ -13,6 +14,7 @@ from core.reading.cells.text import Cells
 from core.reading.options import Question
 from core.reading.words import MISSING
 
+NAME_LIKE = re.compile(r"\d+ ?[A-Z]\w*")
 BLANKS = " \t\n\u00a0\u200b\ufeff"
 
 
@@ -59,7 +61,7 @@ class Values:
         first, second = self.numbers.with_point[codes], self.numbers.with_comma[codes]
         if mark == "comma":
             first, second = second, first
-        usable = (self.kind[codes] >= CellKind.WHOLE) & (money | ~self.numbers.scaled[codes])
+        usable = np.where(self.numbers.scaled[codes], money, self.kind[codes] >= CellKind.WHOLE)
         return np.where(usable, np.where(np.isnan(first), second, first), np.nan), self.numbers.percent[codes]
 
 
@@ -80,6 +82,8 @@ def classify(cells: Cells) -> Values:
     kind = np.where(value == np.round(value), CellKind.WHOLE, CellKind.FRACTION).astype(np.int8)
     # 1.00 is a measurement, whereas 2018.0 is a year that has been through a column of floats.
     kind[numbers.percent | ((np.strings.find(text, ".") >= 0) & (value < 1800))] = CellKind.FRACTION
+    sized = np.flatnonzero(numbers.scaled)  # 3M and 1B are names too, unless they are known to be amounts
+    kind[sized[[bool(NAME_LIKE.fullmatch(each)) for each in text[sized].tolist()]]] = CellKind.TEXT
     others = np.flatnonzero(~np.isfinite(value))
     words = text[others].tolist()
     kind[others] = np.where(are_dates(words), CellKind.DATE, CellKind.TEXT)

@@ -1,12 +1,12 @@
 """The columns of a summary: a record, and its error or length."""
 
 from core.errors import InputError
+from core.reading.columns.facts import give_facts
 from core.reading.columns.survey import Survey
-from core.reading.options import COLUMN_ROLES
+from core.reading.options import COLUMN_ROLES, RECORD_ROLES
 from core.reading.words import means, plain, years_in
 
 SUMMARY_ROLES = ("next", "se", "variance", "sharpe", "years", "months", "capital", "volatility", "estimate")
-RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
 ERROR_ROLES = ("se", "variance", "years", "months")
 NO_RECORDS = (
     "No Sharpe ratio can be had from this file. It needs a Sharpe ratio column with each record's length, "
@@ -85,6 +85,9 @@ def summary_roles(survey: Survey) -> None:
         if role not in RECORD_ROLES:
             free = [column for column in found[role] if survey.roles[column] is None]
             survey.give_one(role, free, f"“{COLUMN_ROLES[role].lower()}”")
-    if not survey.has(*ERROR_ROLES):
+    if not survey.has(*ERROR_ROLES) and not (survey.options.record_years and not survey.has("estimate")):
         _choose_error(survey)
     survey.give("volatility", survey.free(survey.numeric, "deviation"))
+    survey.give("capital", survey.free(survey.amounts, "capital"))
+    give_facts(survey)
+    survey.give("capital", survey.free(survey.amounts, "size"))

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from core.arrays import Bools, Ints
+from core.caching import cached_property
 from core.errors import InputError
 from core.reading.cells.dates import from_numbers
 from core.reading.cells.values import CellKind
-from core.reading.options import COLUMN_ROLES, Question
+from core.reading.options import COLUMN_ROLES, Question, ReadOptions
 from core.reading.table.raw import RawTable
 from core.reading.words import means, plain
 
@@ -15,7 +17,8 @@ HEADERS_READ = 200  # a table with more columns than this is a column a manager
 class Survey:
     """The columns sorted by what they hold, and the roles settled so far."""
 
-    def __init__(self, table: RawTable, chosen: dict[str, str]) -> None:
+    def __init__(self, table: RawTable, options: ReadOptions) -> None:
+        self.options, chosen = options, options.roles
         unknown = set(chosen) - set(table.headers)
         if unknown and not (set(chosen.values()) <= {"manager", "benchmark", "cash"}):
             raise InputError(
@@ -24,11 +27,27 @@ class Survey:
         self.table, self.headers = table, table.headers
         self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
         self.beside: list[int] = []  # figures of a manager who is read from another column
+        self.date_order: str | None = None  # once the dates have shown it
         self.numeric = table.share(CellKind.WHOLE, CellKind.FRACTION) >= 0.5
         self.dated = table.share(CellKind.DATE) > 0.5
         self.text = table.share(CellKind.TEXT) > 0.5
         self.could_name = table.share(CellKind.FRACTION) < 0.5
         self.whole = table.share(CellKind.WHOLE) > 0.9
+
+    @cached_property
+    def filled(self) -> Bools:
+        return self.table.kinds.max(axis=0) > CellKind.MISSING
+
+    @cached_property
+    def amounts(self) -> Bools:
+        """The columns that could hold money."""
+        return self.numeric | self.table.values.numbers.scaled[self.table.codes].any(axis=0)
+
+    @cached_property
+    def fractions(self) -> Ints:
+        """Some cells that show which decimal mark the table uses."""
+        codes = self.table.codes[:200, :200]
+        return codes[(self.table.values.kind[codes] == CellKind.FRACTION) & self.numeric[:200]]
 
     def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
         columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()

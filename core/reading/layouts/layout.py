@@ -4,9 +4,8 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from core.platform.platform import Platform
-from core.reading.columns.estimates import RECORD_ROLES
 from core.reading.columns.survey import Survey
-from core.reading.options import LAYOUTS, ReadOptions
+from core.reading.options import LAYOUTS, RECORD_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
 

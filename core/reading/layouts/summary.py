@@ -8,14 +8,15 @@ from core.platform.platform import Flaw, Platform
 from core.platform.roster import Roster
 from core.platform.summary import SHARPE_RATIO, Summary
 from core.reading.cells.values import CellKind
-from core.reading.columns.estimates import RECORD_ROLES, candidates_by_role, summary_roles
+from core.reading.columns.estimates import candidates_by_role, summary_roles
+from core.reading.columns.facts import facts_in_columns, read_facts
 from core.reading.columns.not_managers import not_managers
 from core.reading.columns.survey import Survey
 from core.reading.limits import check_managers
-from core.reading.options import SERIES_ONLY, Question, ReadOptions
+from core.reading.options import RECORD_ROLES, SERIES_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.table.raw import RawTable, unique_names
-from core.reading.words import means, plain, years_in
+from core.reading.words import years_in
 
 NUMBER_ROLES = (
     "sharpe",
@@ -25,13 +26,10 @@ NUMBER_ROLES = (
     "variance",
     "years",
     "months",
-    "capital",
     "volatility",
     "next",
 )
 LONGEST_YEARS = 200
-YES = {"yes", "y", "true", "1", "x", "ja", "oui"}
-CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
 
 
 class _Columns:
@@ -48,9 +46,7 @@ class _Columns:
     def numbers(self, role: str) -> Floats | None:
         if (column := self.survey.column(role)) is None:
             return None
-        values, percent = self.table.values.as_numbers(
-            self.table.codes[:, column], self.mark, money=role == "capital"
-        )
+        values, percent = self.table.values.as_numbers(self.table.codes[:, column], self.mark)
         if role in ("years", "months"):
             for row in np.flatnonzero(np.isnan(values)):  # such as "5 years"
                 years = years_in(self.table.values.text[self.table.codes[row, column]])
@@ -78,6 +74,8 @@ class _Columns:
 
 def _lengths(columns: _Columns, header: str, readback: ReadBack) -> Floats | None:
     """In years. A Sharpe ratio over three years rests on three, however old the fund."""
+    if stated := columns.survey.options.record_years:
+        return np.full(len(columns.table.rows), float(stated))
     years, months = columns.numbers("years"), columns.numbers("months")
     if years is None:
         years = None if months is None else months / 12
@@ -103,13 +101,15 @@ def _errors(
         return se, implied if years is None else np.where(years > 0, years, implied), years is not None
     if not is_sharpe:
         raise InputError(f"“{header}” is not a Sharpe ratio, so it needs a column of standard errors.")
-    if years is not None:
+    if options.record_years:
+        assert years is not None
+    elif years is not None:
         length_role = "years" if "years" in columns.survey.roles else "months"
         years = np.where((years > 0) & (years <= LONGEST_YEARS), years, np.nan)
         columns.reject(
             np.isnan(years), length_role, f"it must be a length above zero and up to {LONGEST_YEARS} years"
         )
-    elif stated := options.record_years or years_in(header):
+    elif stated := years_in(header):
         years = np.full(len(columns.table.rows), float(stated))
     else:
         text = (
@@ -128,15 +128,6 @@ def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
         text = f"{zeros.sum():,} of {x.size:,} records are exactly 0. Does 0 stand for a missing value?"
         raise Question.about("zeros", text, {"missing": "Yes, leave them out", "real": "No, they are real"})
     return zeros & (options.zeros == "missing")
-
-
-def _closed(table: RawTable, survey: Survey) -> Bools | None:
-    if (column := survey.column("closed")) is None:
-        return None
-    words, header = [plain(text) for text in table.texts(column)], table.headers[column]
-    if means(header, "open"):
-        return np.array([word not in YES | {"", "open", "active", "live"} for word in words])
-    return np.array([word in CLOSED or (word in YES and plain(header) != "status") for word in words])
 
 
 def recognises(survey: Survey) -> bool:
@@ -189,16 +180,13 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
         )
     others = not_managers(names) | dict.fromkeys(options.include, "manager")
     readback.facts["correlation"] = f"{options.correlation or 0:g}"
-    capital, volatility, later = (columns.numbers(optional) for optional in ("capital", "volatility", "next"))
+    volatility, later = columns.numbers("volatility"), columns.numbers("next")
     if volatility is not None:
         volatility = np.where(volatility > 0, volatility, np.nan)
         volatility = volatility / (100 if np.median(np.nan_to_num(volatility, nan=1)) > 1 else 1)
-    roster = Roster.of(
-        names,
-        kind=[others.get(name, "manager") for name in names],
-        capital=None if capital is None else np.where(capital >= 0, capital, np.nan),
-        closed=_closed(table, survey),
-    )
+    everyone = np.arange(len(names))
+    facts = read_facts(facts_in_columns(survey, everyone, everyone, len(names)), survey, readback)
+    roster = Roster.of(names, kind=[others.get(name, "manager") for name in names], **facts)
     summary = Summary(x, se, years, timed, SHARPE_RATIO if is_sharpe else header, volatility, later)
     return Platform(
         roster, summary, {names[row]: Flaw(reason, fatal=True) for row, reason in reasons.items()}

@@ -6,12 +6,11 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.reading.options import Question, ReadOptions
+from core.reading.options import EXCESS, RATE, Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.panel import Panel
 from core.reading.words import plain
 
-EXCESS = "excess"
 HIGHEST_USUAL_RATE = 0.2
 HOLDS = {
     "same": "The same kind of number as the managers",
@@ -22,7 +21,7 @@ HOLDS = {
 
 def annual_rate(text: str) -> float | None:
     """The rate in `4.8%`, `4.8` or `0.048`, or None if the text is no number."""
-    found = re.fullmatch(r"(-?\d*[.,]?\d+) ?(%?)", text.strip())
+    found = RATE.fullmatch(text.strip())
     if not found:
         return None
     rate = float(found[1].replace(",", "."))
@@ -44,6 +43,7 @@ def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> st
                 f"Cash must be a rate such as 4.8%, a column's name, or “{EXCESS}”, not “{options.cash}”."
             )
         return rate
+    candidates = [name for name in candidates if options.roles.get(name) == "cash"] or candidates
     already = candidates and any(
         re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
         for label in set(panel.labels) - set(candidates)

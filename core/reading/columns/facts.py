@@ -1,0 +1,107 @@
+"""What a file says of each manager, besides its record."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.platform.calendar import Days
+from core.reading.cells.dates import NO_DATE, parse_dates
+from core.reading.cells.numbers import stated_size
+from core.reading.cells.values import CellKind
+from core.reading.columns.survey import Survey
+from core.reading.options import FACT_ROLES, Question
+from core.reading.readback import ReadBack
+from core.reading.words import fact_named, means, plain
+
+YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si"}
+CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A cell for each manager."""
+
+    label: str
+    codes: Ints
+    rows: Ints
+
+
+def give_facts(survey: Survey) -> None:
+    for column in survey.free(survey.filled)[:200]:
+        role = fact_named(survey.headers[column])
+        if role and (role != "capital" or survey.amounts[column]):
+            survey.give(role, [column])
+
+
+def facts_in_columns(survey: Survey, rows: Ints, managers: Ints, count: int) -> dict[str, Fact]:
+    """Of these rows of the table, oldest first, each manager's last that gives the fact."""
+    facts, table = {}, survey.table
+    for role in FACT_ROLES:
+        if (column := survey.column(role)) is not None:
+            last, given = np.full(count, -1), np.flatnonzero(table.kinds[rows, column] > CellKind.MISSING)
+            np.maximum.at(last, managers[given], given)
+            codes = np.where(last >= 0, table.codes[rows[last], column], 0)
+            facts[role] = Fact(table.headers[column], codes, table.rows[rows[last]])
+    return facts
+
+
+def _capital(fact: Fact, survey: Survey, readback: ReadBack) -> Floats:
+    """In the file's own units, which its header may state."""
+    values = survey.table.values
+    mark = survey.options.decimal or values.decimal_mark(np.append(fact.codes, survey.fractions))
+    amounts, percent = values.as_numbers(fact.codes, mark, money=True)
+    scaled = values.numbers.scaled[fact.codes]
+    if (~scaled & (amounts > 0)).any():
+        amounts = np.where(scaled, amounts / stated_size(fact.label), amounts)
+    for at in np.flatnonzero(~(amounts >= 0) & (values.kind[fact.codes] > CellKind.MISSING)):
+        text = values.text[fact.codes[at]]
+        if np.isnan(amounts[at]) and any(map(str.isdigit, text)):
+            raise Question(
+                f"Row {fact.rows[at]}: {fact.label} is “{text[:40]}”, which cannot be read as an amount."
+                " Write it as 1200000 or 1.2m.",
+                {"Review with no capital": {"roles": {fact.label: "ignore"}}},
+            )
+        readback.skip(fact.rows[at], fact.label, text, "Not an amount held; its capital is unknown.")
+    return np.where(amounts >= 0, np.where(percent, amounts / 100, amounts), np.nan)
+
+
+def _invested_since(fact: Fact, texts: list[str], survey: Survey, readback: ReadBack) -> Days:
+    try:
+        dates = parse_dates(texts, survey.options.date_order or survey.date_order)[0]
+    except Question:
+        readback.notes.append(
+            f"“{fact.label}” was not used, as its dates can be read in two ways. Set the date order."
+        )
+        return np.full(len(texts), NO_DATE)
+    for at in np.flatnonzero(np.isnat(dates) & np.array([bool(text) for text in texts])):
+        readback.skip(fact.rows[at], fact.label, texts[at], "Not a date; left blank.")
+    return dates
+
+
+def _closed(label: str, texts: list[str]) -> Bools:
+    words = [plain(text) for text in texts]
+    if means(label, "open"):
+        return np.array([word not in YES | {"", "open", "active", "live"} for word in words])
+    return np.array([word in CLOSED or (word in YES and plain(label) != "status") for word in words])
+
+
+def read_facts(facts: dict[str, Fact], survey: Survey, readback: ReadBack) -> dict[str, Any]:
+    """Arrays, under the names that a roster gives them."""
+    values, found = survey.table.values, {}
+    for role, fact in facts.items():
+        texts = np.where(values.kind[fact.codes] > CellKind.MISSING, values.text[fact.codes], "").tolist()
+        if role == "capital":
+            found[role] = _capital(fact, survey, readback)
+        elif role == "invested-since":
+            found["invested_since"] = _invested_since(fact, texts, survey, readback)
+        elif role == "closed":
+            found[role] = _closed(fact.label, texts)
+        elif role == "unpooled":
+            found[role] = np.array([plain(text) in YES or means(text, "unpooled") for text in texts])
+        else:  # one label, however it was typed
+            spelt: dict[str, str] = {}
+            tidy = (" ".join(text.split()) for text in texts)
+            found[role] = np.array([spelt.setdefault(text.casefold(), text) for text in tidy], dtype=object)
+    return found
