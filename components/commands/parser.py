@@ -4,10 +4,12 @@ import argparse
 import os
 import shlex
 import sys
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from components.commands import administer, analyse
 from core.errors import InputError
+from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
 from core.version import VERSION
 
@@ -23,6 +25,13 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _reader(about: Mapping[str, Any]) -> Callable[[str], Any]:
+    def number(text: str) -> float:  # argparse names the function in its refusal
+        return typed_number(text, about["label"], "whole" if about["kind"] is int else "plain")
+
+    return str if about["kind"] is str else number
+
+
 def _add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", metavar="FILE", help="CSV, TSV or Excel (default: the seeded platform)"
@@ -32,7 +41,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
         about = spec.metadata
         group.add_argument(
             _flag(spec.name),
-            type=about["kind"],
+            type=_reader(about),
             choices=about["choices"] or None,
             help=about["about"].replace("%", "%%"),
         )

@@ -5,6 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
 from core.errors import InputError
+from core.numerals import Unit, typed_number
 
 LARGEST = 1e100
 
@@ -14,12 +15,10 @@ class Bounds:
     label: str
     low: float = -LARGEST
     high: float = LARGEST
+    unit: Unit = "plain"
 
     def parse(self, typed: Any) -> float:
-        try:
-            return float(typed.replace("−", "-") if isinstance(typed, str) else typed)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"{self.label} must be a number.") from error
+        return typed_number(typed, self.label, self.unit)
 
     def check(self, value: float) -> None:
         if not self.low <= value <= self.high:
@@ -32,8 +31,10 @@ def setting(default: Any, label: str, parse: Callable[[Any], Any] = str, **more:
     return field(default=default, metadata={"label": label, "parse": parse} | more)
 
 
-def number(default: float | None, label: str, low: float = -LARGEST, high: float = LARGEST) -> Any:
-    bounds = Bounds(label, low, high)
+def number(
+    default: float | None, label: str, low: float = -LARGEST, high: float = LARGEST, unit: Unit = "plain"
+) -> Any:
+    bounds = Bounds(label, low, high, unit)
     return setting(default, label, bounds.parse, bounds=bounds)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from core.errors import InputError
 from core.review.adjustable import Adjustable, Bounds, manager, number, setting
 
-AMOUNT = Bounds("Capital", 0)
+AMOUNT = Bounds("Capital", 0, unit="money")
 Amounts = tuple[tuple[str, float], ...]  # by manager id
 
 
@@ -20,10 +20,10 @@ def _amounts(typed: Any) -> Amounts:
 @dataclass(frozen=True)
 class Policy(Adjustable):
     multiple: float = number(2, "Multiple of capital", 0, 100)
-    confidence: float = number(90, "Confidence required, in percent", 50, 99.9)
-    cap: float | None = number(None, "Cap per manager, in percent", 0.001, 100)
-    turnover: float = number(20, "Capital moved per review, in percent", 0, 100)
-    false_picks: float = number(10, "Share of false picks, in percent", 0.1, 50)
+    confidence: float = number(90, "Confidence required, in percent", 50, 99.9, "percent")
+    cap: float | None = number(None, "Cap per manager, in percent", 0.001, 100, "percent")
+    turnover: float = number(20, "Capital moved per review, in percent", 0, 100, "percent")
+    false_picks: float = number(10, "Share of false picks, in percent", 0.1, 50, "percent")
     rival: str | None = manager("Manager compared")
     capital: Amounts = setting((), "Capital, where it is not the file's", _amounts, stored=dict)
 
