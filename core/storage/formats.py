@@ -66,6 +66,8 @@ def to_format_2(connection: Connection) -> None:
         token TEXT NOT NULL, version INTEGER NOT NULL, approved TEXT NOT NULL, reason TEXT NOT NULL,
         decided_by TEXT NOT NULL, decided_at TEXT NOT NULL, PRIMARY KEY (token, version),
         FOREIGN KEY (token, version) REFERENCES versions (token, version) ON DELETE CASCADE);
+    CREATE TABLE kept_references (
+        bundle TEXT NOT NULL REFERENCES bundles, kept_by TEXT NOT NULL, kept_at TEXT NOT NULL);
     CREATE TABLE ended_sessions (id TEXT PRIMARY KEY, ended REAL NOT NULL);
 
     INSERT INTO bundles SELECT key FROM old_sources;

@@ -34,7 +34,8 @@ def _meaning(rows: Sequence[tuple[str, str, str, str]]) -> str:
 
 def remove_unused(connection: sqlite3.Connection) -> None:
     connection.execute(
-        "DELETE FROM bundles WHERE key NOT IN (SELECT bundle FROM uploads UNION SELECT bundle FROM versions)"
+        "DELETE FROM bundles WHERE key NOT IN (SELECT bundle FROM uploads UNION SELECT bundle FROM versions"
+        " UNION SELECT bundle FROM kept_references)"
     )
     connection.execute("DELETE FROM files WHERE sha256 NOT IN (SELECT sha256 FROM sources)")
 
