@@ -53,3 +53,11 @@ def stratified_counts(weights: Floats, total: int, rng: np.random.Generator) -> 
     offset = 0.999999 * rng.random((*weights.shape[:-1], 1))
     edges = (cumulative / cumulative[..., -1:] * total + offset).astype(np.intp)
     return np.diff(edges, axis=-1, prepend=0)
+
+
+def normalised(log_odds: Floats) -> tuple[Floats, Floats]:
+    """The log of the total along the last axis, and each one's share of it."""
+    peak = log_odds.max(axis=-1, keepdims=True)
+    odds = np.exp(log_odds - peak)
+    total = odds.sum(axis=-1, keepdims=True)
+    return (peak + np.log(total))[..., 0], odds / total

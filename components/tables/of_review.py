@@ -5,7 +5,7 @@ import numpy as np
 from components.tables.table import Column, Table, text
 from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking
-from core.evidence.backtest import METHODS, Backtest
+from core.evidence.backtest import Backtest
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
 from core.report.figures import manager_figures
@@ -102,11 +102,12 @@ def backtest_table(result: Backtest) -> Table:
     return Table(
         "Backtest",
         [
-            text("method", "Forecast", METHODS),
+            text("method", "Forecast", result.methods),
             Column("error", "Squared error", result.error, places=3),
+            Column("bias", "Mean error", result.bias),
             Column("coverage", "95% range held", result.coverage, "percent", 0),
             Column("forecast", "Forecast for the winner", winners[:-1]),
-            Column("delivered", "Winner delivered", np.full(len(METHODS), winners[-1])),
+            Column("delivered", "Winner delivered", np.full(len(result.methods), winners[-1])),
         ],
     )
 

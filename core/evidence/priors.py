@@ -98,6 +98,8 @@ def compare_priors(review: Review) -> Comparison:
     centre, factor = stein_rule(x, se)
     curves, pointwise = {"James-Stein": centre + factor * (at - centre)}, {}
     for prior in map(prior_named, FAMILIES):
+        if len(prior.members) > 1:  # an average of the others
+            continue
         model = replace(review.model, prior=prior, stretch=1)  # the net records are already stretched
         population = model.fit(records).population
         curves[prior.name] = shrinkage_curve(_thinned(population, 400), at, typical)

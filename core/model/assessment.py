@@ -1,45 +1,102 @@
-"""A posterior that knows the records it came from."""
+"""A posterior that knows the records it came from, and can say how it got from them to each estimate."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
+from core.model.pooling import Pool
+from core.posterior.mixture import Mixture
 from core.posterior.noise import Noise
-from core.posterior.normal import net_of_shared_noise
 from core.posterior.result import Posterior, Rows
 from core.records.records import Records
+
+MOST_OWN_WEIGHT = 0.99  # under a population of any shape, where the estimate can outrun the record
+SHORTEST_SKEWED = 12  # periods; below it the expansion for a skewed ratio fails
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """How each manager's true value follows from the pool's. Arrays have shape (k,)."""
+
+    source: Ints  # its fund's place in the pool
+    pooled: Bools  # if not, it has no such place, and keeps its own record
+    gap: Floats  # over its fund, as a share class
+    smoothing: Floats  # the corrections to its record
+    early_years: Floats
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Assessment(Posterior):
     records: Records
-    noise: Noise
+    stretch: float
+    pool: Pool
+    links: Links
+    market: float | None = None  # the expected Sharpe ratio of the platform's common return
+    wander: Floats | None = None  # see Traits; None unless the full model has returns
 
     @classmethod
-    def of(cls, posterior: Posterior, records: Records, noise: Noise) -> "Assessment":
-        parts = {spec.name: getattr(posterior, spec.name) for spec in fields(Posterior)}
-        return cls(**parts, records=records, noise=noise)
+    def of(cls, posterior: Posterior, links: Links, **rest: Any) -> "Assessment":
+        most = 1 if posterior.prior.integrated else MOST_OWN_WEIGHT
+        own_weight = np.where(links.pooled, np.minimum(posterior.own_weight, most), 1)
+        posterior = replace(posterior, own_weight=own_weight)
+        return cls(
+            **{spec.name: getattr(posterior, spec.name) for spec in fields(Posterior)}, links=links, **rest
+        )
 
-    def _luck_to_come(self, years: Floats, managers: Rows) -> tuple[Floats, Floats | float]:
+    @cached_property
+    def noise(self) -> Noise:
+        """The records' errors, as the plain model has them."""
+        return self.records.noise.scaled(1 / self.stretch) if self.stretch != 1 else self.records.noise
+
+    def _to_come(self, true: Mixture, years: Floats, managers: Rows) -> Mixture:
         records = self.records
         if not records.is_sharpe:  # with no lengths, the forecast is of a repeat
             share = np.nan_to_num(records.years[managers] / years, nan=1)
-            return records.se[managers] ** 2 * share, 1.0
-        variance = 1 / years
-        if records.returns is not None:  # the volatility will be an estimate too
-            variance = variance * (1 + self.mean[managers] ** 2 / (2 * records.returns.per_year))
+            return true.with_noise(records.se[managers] ** 2 * share)
+        if records.returns is None:
+            return true.with_noise(1 / years)
         # A manager who smoothed will go on smoothing, and the raw ratio is what will be seen.
-        return variance, 1.0 if records.smoothing is None else 1 / records.smoothing[managers]
+        gain = 1.0 if records.smoothing is None else 1 / records.smoothing[managers]
+        per_year = records.returns.per_year
+        ratio = true.mean / np.sqrt(per_year)
+        if self.wander is None:  # the volatility will be an estimate too
+            return true.with_noise((1 + ratio**2 / 2) / years, gain)
+        # A few years seldom hold a rare loss, so skewed returns show a higher and less certain ratio.
+        skewness, kurtosis = records.higher_moments[:, managers]
+        luck = np.maximum(1 - skewness * ratio + (kurtosis - 1) * ratio**2 / 4, 1) / years
+        bias = -skewness * np.sqrt(per_year) / (2 * np.maximum(years * per_year, SHORTEST_SKEWED))
+        return true.with_noise(luck + self.wander[managers], gain).shifted(bias)
 
     @cached_property
     def net_records(self) -> tuple[Floats, Floats]:
-        """Each record less the luck that the others reveal, and the error that is left."""
-        return net_of_shared_noise(self.records.estimate, self.noise, self.tau.mean)
+        """Each record after every correction and before it is shrunk, and the error that is left."""
+        links, (x, se) = self.links, self.pool.net
+        return (
+            np.where(links.pooled, x[links.source] + links.gap, self.mean),
+            np.where(links.pooled, se[links.source], self.sd),
+        )
 
     @cached_property
     def surprise(self) -> Floats:
         """How far each record lies from what the population expects, in standard deviations."""
-        x, se = self.net_records
-        return (x - self.centre) / np.hypot(se, self.tau.mean)
+        return self.links.pooled * self.pool.surprise[self.links.source]
+
+    @cached_property
+    def bridge(self) -> dict[str, Floats]:
+        """The steps from the raw record to the estimate."""
+        links, net = self.links, self.net_records[0]
+        return {
+            "smoothing": links.smoothing,
+            "early_years": links.early_years,
+            "shared_luck": net - (self.records.raw + links.smoothing + links.early_years),
+            "peers": self.mean - net,
+        }
+
+    @cached_property
+    def anchor(self) -> Floats:
+        """Such that estimate = own weight × net record + (1 − own weight) × anchor."""
+        pull = 1 - self.own_weight
+        return self.net_records[0] + self.bridge["peers"] / np.where(pull > 1e-12, pull, 1)

@@ -57,6 +57,9 @@ class Mixture:
         variance, gain = np.asarray(variance)[..., None], np.asarray(gain)[..., None]
         return Mixture(self.weights, gain * self.means, gain * np.sqrt(self.sds**2 + variance))
 
+    def shifted(self, by: Floats) -> "Mixture":
+        return Mixture(self.weights, self.means + by[..., None], self.sds)
+
     def updated(self, x: ArrayLike, se: ArrayLike) -> tuple["Mixture", Floats]:
         """Each row's posterior after a record `x` with error `se`, and the record's log density."""
         x, variance = np.asarray(x)[..., None], np.asarray(se)[..., None] ** 2

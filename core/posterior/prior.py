@@ -42,6 +42,11 @@ class Prior(ABC):
     def name(self) -> str:
         return self.family.capitalize()
 
+    @property
+    def members(self) -> list[tuple[float, ScaleMixture]]:
+        """The shapes that it averages over, each with its chance. None, if it is not `integrated`."""
+        return []
+
     @abstractmethod
     def posterior(self, x: Floats, noise: Noise) -> Posterior:
         """For checked records."""
@@ -50,9 +55,17 @@ class Prior(ABC):
 class ScaleMixture(Prior):
     """Skill is N(m, τ²λ), where each manager has its own λ, with mean 1."""
 
+    @property
+    def members(self) -> list[tuple[float, ScaleMixture]]:
+        return [(1.0, self)]
+
     @abstractmethod
     def scale_nodes(self) -> tuple[Floats, Floats]:
         """Values of √λ, and their weights."""
+
+    def scales_for(self, distances: Floats, variance: Floats, tau: float) -> tuple[Floats, Floats]:
+        """The few `scale_nodes` that records this far from their centre need, if τ is about this."""
+        return self.scale_nodes()
 
     @abstractmethod
     def draw_inverse_lambda(self, standardised: Floats, rng: np.random.Generator) -> Floats:

@@ -58,8 +58,11 @@ class Posterior:
     tau: Spread
     population: Population
     batches: Callable[[], Iterator[Floats]]  # joint draws, (draws, k) at a time, the same on each call
-    diagnostics: Diagnostics | None = None  # present when the posterior was sampled
+    diagnostics: Diagnostics | None = (
+        None  # for a posterior that was sampled, as none of the families here is
+    )
     exact_sum: Callable[[Floats], Mixture] | None = None
+    heavy_tails: float | None = None  # their chance, if the prior left them to the records
 
     @property
     def mean(self) -> Floats:
@@ -83,23 +86,22 @@ class Posterior:
     def prob_above(self, hurdle: float) -> Floats:
         return 1 - self.marginals.cdf(hurdle)
 
-    def _luck_to_come(self, years: Floats, managers: Rows) -> tuple[Floats, Floats | float]:
-        """The variance that the years add to the true value, and the factor by which it will be reported."""
-        return 1 / years, 1.0
+    def _to_come(self, true: Mixture, years: Floats, managers: Rows) -> Mixture:
+        return true.with_noise(1 / years)
 
     def forecast(self, years: ArrayLike, managers: Rows = slice(None)) -> Mixture:
         """The Sharpe ratios that will be shown over the next `years`: a number, or one a manager."""
         horizon, marginals = np.asarray(years, dtype=float), self.marginals[managers]
         if horizon.shape not in ((), marginals.mean.shape) or not (horizon > 0).all():
             raise InputError("The horizon must be more than 0 years: one number, or one a manager.")
-        return marginals.with_noise(*self._luck_to_come(horizon, managers))
+        return self._to_come(marginals, horizon, managers)
 
     def predictive(self, manager: int, years: float) -> Mixture:
         """The forecast for the manager at this position."""
         return self.forecast(years, [manager])
 
     def draws(self, at_least: int = 4000) -> Floats:
-        """Joint draws, (draws, k). A sampled posterior gives no more than it kept."""
+        """Joint draws, (draws, k)."""
         taken: list[Floats] = []
         for batch in self.batches():
             taken.append(batch)
@@ -119,7 +121,7 @@ class Posterior:
     def p_best(self) -> Floats:
         """Each manager's chance of having the highest true value."""
         k = self.mean.size
-        if self.prior.tau == 0:
+        if self.prior.tau == 0 and np.ptp(self.mean) < 1e-9 * self.sd.min():
             return np.full(k, 1 / k)
         wins, error = np.zeros(k), P_BEST_ERROR * (2 if k > MANY else 1)
         for batch in self.batches():

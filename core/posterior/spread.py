@@ -79,23 +79,3 @@ class IntegratedSpread(Spread):
         cdf = np.cumulative_sum(mass[1:] + mass[:-1], include_initial=True) * (fine[1] - fine[0]) / 2
         scale = self.axis.scale
         return scale * np.sinh(fine), mass / (cdf[-1] * scale * np.cosh(fine)), cdf / cdf[-1]
-
-
-@dataclass(frozen=True, eq=False)
-class SampledSpread(Spread):
-    draws: Floats
-
-    @property
-    def mean(self) -> float:
-        return float(self.draws.mean())
-
-    @cached_property
-    def curve(self) -> tuple[Floats, Floats, Floats]:
-        from scipy.ndimage import gaussian_filter1d  # as above
-
-        low, lower, upper, high = np.quantile(self.draws, [0, 0.25, 0.75, 0.999])
-        edges = np.linspace(max(low - (upper - lower), 0), high + (upper - lower), CURVE_POINTS)
-        width = edges[1] - edges[0]
-        share = np.histogram(self.draws, edges)[0] / self.draws.size
-        density = gaussian_filter1d(share / width, 0.15 * (upper - lower) / width, mode="reflect")
-        return edges, np.append(density, 0), np.cumulative_sum(share, include_initial=True)

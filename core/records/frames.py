@@ -26,20 +26,24 @@ def measure(
     periods_per_year: float | None = None,
     min_months: float = MIN_MONTHS,
     confirmed: Collection[str] = (),
+    strategies: pd.Series | None = None,
 ) -> Records:
     """Each column's Sharpe ratio, raw and corrected for smoothing, with errors and their correlation.
 
     `returns` holds decimal excess returns, a column a manager, NaN where there is none. The frequency comes
     from its DatetimeIndex unless given. Columns that cannot be ranked are left out of `names` and listed
     in `excluded`; naming one in `confirmed` keeps it in spite of a short or implausible record.
+    `strategies` gives labels by column name, for all the columns or some.
     """
-    platform = platform_of(returns, periods_per_year)
+    platform = platform_of(returns, periods_per_year, strategies)
     return records_of(
         platform, Measurement(min_months=min_months, confirmed=platform.roster.ids_named(confirmed))
     )
 
 
-def platform_of(returns: pd.DataFrame, periods_per_year: float | None = None) -> Platform:
+def platform_of(
+    returns: pd.DataFrame, periods_per_year: float | None = None, strategies: pd.Series | None = None
+) -> Platform:
     returns = returns.sort_index()
     names = [str(name) for name in returns.columns]
     try:
@@ -53,7 +57,19 @@ def platform_of(returns: pd.DataFrame, periods_per_year: float | None = None) ->
     dates = _dates(returns.index)
     periods = np.arange(1, len(values) + 1) if dates is None else dates
     per_year = periods_per_year or _periods_per_year(dates, values)
-    return Platform(Roster.of(names), Returns(values, np.zeros(len(values)), periods, per_year))
+    return Platform(
+        Roster.of(names, strategy=None if strategies is None else _labels(strategies, names)),
+        Returns(values, np.zeros(len(values)), periods, per_year),
+    )
+
+
+def _labels(strategies: pd.Series, names: list[str]) -> list[str]:
+    if not hasattr(strategies, "dropna"):
+        raise InputError("strategies must be a pandas Series of labels, with column names as its index.")
+    labels = {str(name): str(label).strip() for name, label in strategies.dropna().items()}
+    if labels and labels.keys().isdisjoint(names):
+        raise InputError("No name in the index of strategies is a column of returns.")
+    return [labels.get(name, "") for name in names]
 
 
 def _dates(index: pd.Index) -> Days | None:

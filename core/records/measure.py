@@ -14,7 +14,7 @@ from core.records.measurement import Measurement
 from core.records.records import Records
 from core.records.screen import Exclusion, left_out
 from core.records.shared_luck import errors_of
-from core.records.smoothing import unsmooth
+from core.records.smoothing import corrected, unit_deviations
 
 CLOSED_AFTER_YEARS = 0.25  # without a return
 
@@ -55,9 +55,7 @@ def _of_summary(roster: Roster, summary: Summary, measurement: Measurement) -> R
 
 
 def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> Records:
-    raw, present = returns.raw, returns.present
-    deviations = np.where(present, returns.excess - raw.annual_return / returns.own_per_year, 0)
-    deviations /= np.linalg.norm(deviations, axis=0)
+    raw, deviations = returns.raw, unit_deviations(returns)
     sampling = 1 / raw.years
     records = Records(
         replace(roster, closed=roster.closed | _stopped_reporting(roster, returns)),
@@ -71,10 +69,9 @@ def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> R
     if not (measurement.smoothing or measurement.shared_luck):
         return records
 
-    extra = np.zeros(len(roster))
+    unsmoothed = corrected(returns, deviations, measurement.smoothing)
+    extra = unsmoothed.extra_variance
     if measurement.smoothing:
-        unsmoothed = unsmooth(raw.sharpe, sampling, deviations, present)
-        extra = unsmoothed.extra_variance
         records = replace(
             records,
             estimate=unsmoothed.estimate,
@@ -82,11 +79,9 @@ def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> R
             smoothing=unsmoothed.factor,
             volatility=raw.volatility / unsmoothed.factor,
         )
-    # The volatility under a Sharpe ratio is an estimate too (Lo, 2002).
-    extra = extra + records.estimate**2 / (2 * (raw.count - 1))
     if not measurement.shared_luck:
         return replace(records, se=np.sqrt(sampling + extra))
-    se, corr, average = errors_of(records.estimate, sampling, extra, deviations, present)
+    se, corr, average = errors_of(records.estimate, sampling, extra, deviations, returns.present)
     return replace(records, se=se, corr=corr, average_correlation=average)
 
 

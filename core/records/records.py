@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.errors import InputError
 from core.platform.returns import Returns
@@ -12,7 +12,10 @@ from core.platform.roster import Roster
 from core.platform.summary import SHARPE_RATIO
 from core.posterior.correlation import Correlation, FactorCorrelation
 from core.posterior.noise import Noise, noise_of
+from core.records.funds import Funds, funds_of_returns, funds_of_summary
 from core.records.screen import Exclusion
+from core.records.smoothing import unit_deviations
+from core.records.traits import Traits, traits_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,54 @@ class Records:
     @cached_property
     def noise(self) -> Noise:
         return noise_of(self.estimate, self.se, self.corr)
+
+    @cached_property
+    def funds(self) -> Funds:
+        if self.returns is None:
+            return funds_of_summary(self.roster, self.raw, self.se, self.is_sharpe)
+        return funds_of_returns(self.roster, self.returns, self.average_correlation)
+
+    @property
+    def twin_of(self) -> Ints:
+        """The position of the record that stands for each one's fund: its own, unless it is a share class."""
+        return self.funds.twin_of
+
+    @cached_property
+    def unpooled(self) -> Bools:
+        """Marked so, or a share class of one that is."""
+        return np.isin(self.twin_of, self.twin_of[self.roster.unpooled])
+
+    @cached_property
+    def rank(self) -> Ints:
+        """Each manager's place in an order that does not depend on the file's."""
+        return np.argsort(self.names).argsort()
+
+    @cached_property
+    def pooled(self) -> Ints:
+        """The records that the population is learnt from, one a fund, in order of `rank`. Never none."""
+        order = self.rank.argsort()
+        funds = order[self.twin_of[order] == order]
+        return funds if self.unpooled.all() else funds[~self.unpooled[funds]]
+
+    @cached_property
+    def traits(self) -> Traits | None:
+        """Of the `pooled` records; None for a summary."""
+        if self.returns is None:
+            return None
+        since = self.roster.invested_since[self.pooled]
+        return traits_of(
+            self.returns.select(self.pooled), since, self.smoothing is not None, self.corr is not None
+        )
+
+    @cached_property
+    def higher_moments(self) -> Floats:
+        """The skewness and the kurtosis of the returns, (2, k)."""
+        assert self.returns is not None
+        deviations, count = unit_deviations(self.returns), self.returns.raw.count
+        squares = deviations**2
+        return np.array(
+            [np.sqrt(count) * (squares * deviations).sum(axis=0), count * (squares**2).sum(axis=0)]
+        )
 
     @property
     def looks_smoothed(self) -> Bools:

@@ -4,11 +4,12 @@ If returns follow an AR(1) with coefficient φ, the record is too large by √((
 manager's φ is mostly noise, so it is shrunk by a prior that is itself learnt across managers.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.platform.returns import Returns
 
 PHI = np.linspace(0, 0.8, 17)
 FACTOR = np.sqrt((1 - PHI) / (1 + PHI))
@@ -25,7 +26,7 @@ class Unsmoothed:
     autocorrelation: Floats
     factor: Floats
     estimate: Floats
-    extra_variance: Floats  # from not knowing φ
+    extra_variance: Floats  # from not knowing φ or the volatility
 
 
 def phi_likelihood(deviations: Floats, present: Bools) -> Floats:
@@ -97,3 +98,22 @@ def unsmooth(sharpe: Floats, variance: Floats, deviations: Floats, present: Bool
     estimate = centre + mean * (matched + skill) / skill
     bounds = np.sort([sharpe, sharpe * FACTOR[-1]], axis=0)
     return Unsmoothed(posterior @ PHI, factor, np.clip(estimate, *bounds), np.maximum(matched - variance, 0))
+
+
+def unit_deviations(returns: Returns) -> Floats:
+    """Each manager's returns less their mean, scaled to length 1, and zero where absent."""
+    deviations = np.where(
+        returns.present, returns.excess - returns.raw.annual_return / returns.own_per_year, 0
+    )
+    return deviations / np.linalg.norm(deviations, axis=0)
+
+
+def corrected(returns: Returns, deviations: Floats, smoothing: bool) -> Unsmoothed:
+    """For smoothing, if asked. Either way the volatility is an estimate too (Lo, 2002)."""
+    raw, none = returns.raw, np.zeros(deviations.shape[1])
+    found = (
+        unsmooth(raw.sharpe, 1 / raw.years, deviations, returns.present)
+        if smoothing
+        else Unsmoothed(none, none + 1, raw.sharpe, none)
+    )
+    return replace(found, extra_variance=found.extra_variance + found.estimate**2 / (2 * (raw.count - 1)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.evidence.backtest import METHODS, Backtest
+from core.evidence.backtest import Backtest
 from core.phrases import counted, decimal, percent, span
 
 TIE = 0.03
@@ -11,7 +11,7 @@ TIE = 0.03
 def backtest_finding(result: Backtest) -> str:
     error, coverage, winners = result.error, result.coverage, result.winners
     rival = int(error[:-1].argmin())
-    gap, name = error[-1] / max(error[rival], 1e-300) - 1, f"“{METHODS[rival]}”"
+    gap, name = error[-1] / max(error[rival], 1e-300) - 1, f"“{result.methods[rival]}”"
     if abs(gap) < TIE:
         sentences = [f"Shortlist and {name} forecast about equally well."]
     elif gap < 0:
@@ -41,7 +41,7 @@ def backtest_design(result: Backtest) -> str:
             " is weak evidence."
         )
     return (
-        f"{counted(len(result.trials), 'window')}, each fitted on {counted(result.years, 'year')} and scored"
-        f" on the next {span(result.years)}, for managers who reported throughout. Windows overlap, so small"
-        " gaps are noise, and managers missing from the file flatter every method."
+        f"{counted(len(result.trials), 'window')}, each fitted on all the history up to its end and scored"
+        f" on the next {span(result.years)}. Managers who then closed are scored too, if they lasted a year."
+        " Windows overlap, so small gaps are noise, and managers missing from the file flatter every method."
     )

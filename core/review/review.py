@@ -100,7 +100,7 @@ class Review:
         assumptions, tau = self.assumptions, self.assumptions.tau
         if tau is not None and tau < self.se.min() / EXTREME:
             tau = 0.0  # the same figures, where its square would underflow
-        return Model(prior_named(assumptions.prior, assumptions.nu, tau), self.stretch)
+        return Model(prior_named(assumptions.prior, assumptions.nu, tau), plain=True, stretch=self.stretch)
 
     @cached_property
     def prior(self) -> Prior:

@@ -5,13 +5,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import checked_records
+from core.arrays import Floats, checked_records
 from core.errors import InputError
 from core.posterior.correlation import Correlation
 from core.posterior.families.student_t import StudentT
-from core.posterior.interweaving import sweeps
-from core.posterior.noise import noise_of
-from core.posterior.prior import FEWEST_TO_LEARN
+from core.posterior.noise import Noise, noise_of
+from core.posterior.prior import FEWEST_TO_LEARN, ScaleMixture
+from core.toolkit.interweaving import sweeps
 from core.toolkit.marginal import Draws, Marginal
 from core.toolkit.metropolis import metropolis
 
@@ -128,8 +128,14 @@ def gibbs_student_t(
 ) -> Draws:
     """Interweaved Gibbs for the Student-t population. Every step is an exact draw, so none is rejected."""
     x, se = checked_records(x, se, at_least=FEWEST_TO_LEARN)
-    prior = StudentT(nu)
-    run = sweeps(x, noise_of(x, se, corr).as_factors, prior, _chain_count(n_iter, chains), rng)
-    kept = [(sweep.m, sweep.tau, sweep.theta) for sweep in islice(run, WARM_UP, WARM_UP + n_iter)]
-    m, tau, theta = (np.stack(part, axis=1) for part in zip(*kept, strict=True))
+    return gibbs_interweaved(x, noise_of(x, se, corr), StudentT(nu), n_iter, rng, chains)
+
+
+def gibbs_interweaved(
+    x: Floats, noise: Noise, prior: ScaleMixture, n_iter: int, rng: Generator, chains: int | None
+) -> Draws:
+    run = sweeps(x, noise.as_factors, prior, _chain_count(n_iter, chains), rng)
+    m, tau, theta = (
+        np.stack(part, axis=1) for part in zip(*islice(run, WARM_UP, WARM_UP + n_iter), strict=True)
+    )
     return Draws(m, tau, theta, prior, 1.0).squeezed(chains)

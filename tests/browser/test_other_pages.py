@@ -47,7 +47,7 @@ def test_evidence(visitor):
     assert visitor.text("#mcmc-results").count("R-hat") == 3
 
     visitor.upload(ROOT / "assets" / "examples" / "returns.csv")
-    visitor.sees("3 windows", "#backtest")
+    visitor.sees("4 windows", "#backtest")
     visitor.drawn("winners")
     visitor.sees("No correction for smoothing", "#sensitivity")
 

@@ -85,7 +85,7 @@ def test_overrides_and_focus(shortlist):
 def test_read_and_backtest(shortlist):
     assert "column “Cash”" in shortlist("read", RETURNS)[1]
     assert "Everyone is average" in shortlist("backtest")[1]
-    assert json.loads(shortlist("backtest", RETURNS, "--json")[1])["windows"] == 3
+    assert json.loads(shortlist("backtest", RETURNS, "--json")[1])["windows"] == 4
 
 
 def test_a_question_names_its_flag(shortlist, tmp_path):

@@ -2,13 +2,14 @@
 
 from core.errors import InputError
 from core.posterior.families.laplace import Laplace
+from core.posterior.families.learnt import Learnt
 from core.posterior.families.nonparametric import Nonparametric
 from core.posterior.families.normal import NormalPrior
 from core.posterior.families.student_t import StudentT
 from core.posterior.prior import USUAL_NU, Prior
 
 FAMILIES: dict[str, type[Prior]] = {
-    each.family: each for each in (NormalPrior, StudentT, Laplace, Nonparametric)
+    each.family: each for each in (NormalPrior, StudentT, Laplace, Nonparametric, Learnt)
 }
 
 

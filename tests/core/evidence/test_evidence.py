@@ -25,8 +25,8 @@ def returns():
 
 def test_the_backtest_does_not_look_ahead(returns):
     changed = returns.copy()
-    changed.iloc[36:] = changed.iloc[36:, ::-1].to_numpy() * 2 + 0.01
-    changed.iloc[50:, :3] = np.nan  # nor may it know who survives
+    changed.iloc[24:] = changed.iloc[24:, ::-1].to_numpy() * 2 + 0.01
+    changed.iloc[30:, :3] = np.nan  # nor may it know who survives
     before, after = (backtest(review_from(each.to_csv())).trials[0] for each in (returns, changed))
     for part in ("forecast", "low", "high"):
         assert np.array_equal(getattr(before, part), getattr(after, part))
@@ -34,15 +34,17 @@ def test_the_backtest_does_not_look_ahead(returns):
 
 
 def test_the_backtest_scores_as_pandas_would(returns):
-    sharpe = (returns.rolling(36).mean() / returns.rolling(36).std() * np.sqrt(12)).to_numpy()
-    earlier, later = sharpe[[35, 47, 59]], sharpe[[71, 83, 95]]
+    returns.iloc[66:, :4] = np.nan  # they close, and are scored on what they did
+    sharpe, errors, winners = lambda part: part.mean() / part.std() * np.sqrt(12), [], []
+    for cut in (24, 36, 48, 60):
+        earlier, following = sharpe(returns[:cut]), returns[cut : cut + 36]
+        months, later = following.count().where(following.count() >= 12, 0), sharpe(following)
+        gaps = earlier - later, earlier.mean() - later
+        errors.append([[np.average(gap**power, weights=months) for gap in gaps] for power in (2, 1)])
+        winners += [[earlier.max(), later[earlier.idxmax()]]] * bool(months[earlier.idxmax()])
     result = backtest(review_from(returns.to_csv()))
-    assert result.error[:2] == pytest.approx(
-        [np.mean((guess - later) ** 2) for guess in (earlier, earlier.mean(axis=1, keepdims=True))]
-    )
-    assert result.winners[[0, -1]] == pytest.approx(
-        [earlier.max(axis=1).mean(), later[range(3), earlier.argmax(axis=1)].mean()]
-    )
+    assert np.array([result.error[:2], result.bias[:2]]) == pytest.approx(np.mean(errors, axis=0))
+    assert result.winners[[0, -1]] == pytest.approx(np.mean(winners, axis=0))
 
 
 def test_the_one_step_backtest_admits_defeat():
@@ -129,8 +131,8 @@ def test_estimates_by_tau():
 
 
 def test_the_mcmc_check_passes_and_can_fail():
-    review = seeded_review(prior="student-t")
+    review = seeded_review()
     checks = [run_check(review, sampler) for sampler in samplers_for(review)]
-    assert [check.failure for check in checks] == [None] * 4
+    assert [check.failure for check in checks] == [None] * 3
     assert "disagree" in replace(checks[0], tau=checks[0].tau * 1.1).failure
     assert "diverged" in replace(checks[2], divergences=2).failure

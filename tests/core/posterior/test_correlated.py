@@ -6,7 +6,7 @@ import core
 from core.posterior.correlation import FactorCorrelation
 from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import noise_of
-from core.posterior.sampled import fit_sampled
+from core.posterior.propagated import plain_system, propagated
 
 RNG = np.random.default_rng(5)
 FACTORS = FactorCorrelation(RNG.uniform(-0.2, 0.55, (12, 3)))
@@ -61,25 +61,24 @@ def test_common_correlation_is_independence_with_smaller_errors(prior):
     exact = core.fit(x, np.sqrt(0.6 / 3), prior)
     for corr in (0.4, 0.4 + 0.6 * np.eye(50)):
         post = core.fit(x, 3**-0.5, prior, corr=corr)
-        close = 1e-4 if prior == "normal" else 0.03
+        close = 1e-4 if prior == "normal" else 0.006
         assert post.mean == pytest.approx(exact.mean, abs=close)
         assert post.sd == pytest.approx(np.sqrt(exact.sd**2 + 0.4 / 3), abs=close)
         assert post.tau.mean == pytest.approx(exact.tau.mean, abs=close / 3)
         assert post.own_weight == pytest.approx(exact.own_weight, abs=0.02)
         assert post.p_best == pytest.approx(exact.p_best, abs=0.04)
-        assert post.diagnostics is None if prior == "normal" else post.diagnostics.passed
 
 
 @pytest.mark.parametrize("tau", [None, 0.3])
-def test_the_sampler_agrees_with_quadrature_on_a_general_matrix(tau):
+def test_propagation_agrees_with_quadrature_on_a_general_matrix(tau):
     corr = np.asarray(FACTORS)
-    sampled, exact = (
-        fit_sampled(X, noise_of(X, SE, corr), NormalPrior(tau=tau)),
+    found, exact = (
+        propagated(plain_system(X, noise_of(X, SE, corr)), NormalPrior(tau=tau)).posterior,
         core.fit(X, SE, tau=tau, corr=corr),
     )
-    assert sampled.mean == pytest.approx(exact.mean, abs=0.02)
-    assert np.array(sampled.interval()) == pytest.approx(np.array(exact.interval()), abs=0.05)
-    assert sampled.tau.interval() == pytest.approx(exact.tau.interval(), abs=0.04)
+    assert found.mean == pytest.approx(exact.mean, abs=0.001)
+    assert np.array(found.interval()) == pytest.approx(np.array(exact.interval()), abs=0.005)
+    assert found.tau.interval() == pytest.approx(exact.tau.interval(), abs=0.004)
 
 
 @pytest.mark.parametrize("prior", ["normal", "student-t"])

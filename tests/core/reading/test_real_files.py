@@ -5,10 +5,8 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from core.evidence.backtest import backtest
 from core.reading.options import Question
 from tests.support.reading import records_of
-from tests.support.reviews import review_from
 
 
 def dated(path):
@@ -58,17 +56,3 @@ def test_a_summary_with_several_sharpe_columns(real_data):
 def test_trailing_returns_are_refused(real_data):
     with pytest.raises(InputError, match="No Sharpe ratio can be had"):
         records_of((real_data / "tefas_trailing_returns.csv").read_bytes())
-
-
-@pytest.mark.parametrize(
-    ("name", "window", "to_beat"),
-    [
-        ("cta_altegris_wide_clean.csv", {"start": "1995-04", "end": "2015-04"}, 0.325),
-        ("pa_futures_trend.csv", {}, 0.363),
-        ("edhec_percent_ddmmyyyy.csv", {}, 1.781),
-    ],
-)
-def test_walk_forward(real_data, name, window, to_beat):
-    result = backtest(review_from((real_data / name).read_bytes(), window))
-    assert result.error[-1] <= to_beat
-    assert 0.88 <= result.coverage[-1] <= 0.99

@@ -77,7 +77,7 @@ def test_an_outlier_is_flagged_under_the_normal_prior_only():
     assert "too far from the rest" not in said(review_from(text, prior="student-t"))
 
 
-def test_smoothing_and_sampling_are_stated():
+def test_smoothing_is_stated():
     text = said(
         review_from(
             returns_in("smoothed", np.random.default_rng(0), months=120)[0].to_csv(),
@@ -85,9 +85,7 @@ def test_smoothing_and_sampling_are_stated():
             prior="laplace",
         )
     )
-    assert all(
-        words in text for words in ("Fund 0's returns look smoothed", "effective sample size", "R-hat")
-    )
+    assert "Fund 0's returns look smoothed" in text
 
 
 def test_wording_of_numbers():

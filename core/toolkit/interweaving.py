@@ -6,7 +6,6 @@ whether τ is large or near zero (Yu and Meng, 2011, "To center or not to center
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,22 +17,10 @@ from core.posterior.prior import ScaleMixture
 COLLAPSE_BUDGET = 20_000
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    """The chains' state. `theta` was drawn from N(`mean`, `gain` × own variance)."""
-
-    m: Floats  # (chains,)
-    tau: Floats  # (chains,)
-    theta: Floats  # (chains, k), like the rest
-    mean: Floats
-    gain: Floats
-    skill_variance: Floats
-
-
 def sweeps(
     x: Floats, noise: FactorNoise, prior: ScaleMixture, chains: int, rng: np.random.Generator
-) -> Iterator[Sweep]:
-    """An endless run, from starts that are dispersed in τ."""
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """An endless run of m, τ and the true values, a row a chain, from starts that are dispersed in τ."""
     k, own = x.size, noise.own
     design = np.column_stack([np.ones(k), noise.loadings])
     width = design.shape[1]
@@ -71,7 +58,7 @@ def sweeps(
         gain = skill_variance / (skill_variance + own)
         expected = gain * (x - fitted)
         skill = expected + np.sqrt(gain * own) * rng.standard_normal((chains, k))
-        yield Sweep(m, tau, m[:, None] + skill, m[:, None] + expected, gain, skill_variance)
+        yield m, tau, m[:, None] + skill
 
         weight = inverse_lambda.sum(axis=1)
         shift = np.einsum("ij,ij->i", skill, inverse_lambda) + tau * np.sqrt(weight) * rng.standard_normal(

@@ -1,0 +1,24 @@
+"""Tails left to the records: the normal and a Student-t, averaged by their evidence."""
+
+from core.arrays import Floats
+from core.posterior.families.normal import NormalPrior
+from core.posterior.families.student_t import StudentT
+from core.posterior.noise import Noise
+from core.posterior.prior import Prior, ScaleMixture
+from core.posterior.propagated import plain_system, propagated
+from core.posterior.result import Posterior
+
+# Set on simulated platforms: less of either leaves a lone star's truth outside its range too often.
+CHANCE_OF_HEAVY_TAILS = 0.4
+HEAVY_NU = 3
+
+
+class Learnt(Prior):
+    family = "learnt"
+
+    @property
+    def members(self) -> list[tuple[float, ScaleMixture]]:
+        return [(1 - CHANCE_OF_HEAVY_TAILS, NormalPrior()), (CHANCE_OF_HEAVY_TAILS, StudentT(HEAVY_NU))]
+
+    def posterior(self, x: Floats, noise: Noise) -> Posterior:
+        return propagated(plain_system(x, noise), self).posterior

@@ -1,0 +1,184 @@
+"""From a system to a posterior: integrates over τ and the families, and gathers each manager's mixture."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints, chunks, stratified_counts
+from core.caching import cached_property
+from core.posterior.dense import DenseSystem
+from core.posterior.effects import EffectSystem
+from core.posterior.grid import Axis, settle
+from core.posterior.mixture import Mixture
+from core.posterior.noise import Noise, SpectralNoise
+from core.posterior.normal import CENTRE_NODES, CENTRE_WEIGHTS
+from core.posterior.prior import Prior
+from core.posterior.propagation import Nodes, propagate
+from core.posterior.result import SEED, Population, Posterior, batch_size
+from core.posterior.spread import FixedSpread, IntegratedSpread, Spread
+from core.posterior.system import System
+
+NEGLIGIBLE = 1e-5  # of the likeliest node's chance
+BIN = 0.3  # normals whose spreads are this close in their logarithm are merged
+FEWEST_TOGETHER = 200
+TIE_BREAK = 1e-4  # of a standard deviation, so that managers who are pooled completely share their wins
+
+
+@dataclass(frozen=True, eq=False)
+class Propagated:
+    system: System
+    prior: Prior
+    spread: Spread
+    families: list[Nodes]  # one for each of the prior's members
+    weights: Floats  # (families, taus), summing to 1
+
+    @cached_property
+    def _likely(self) -> list[tuple[Nodes, Ints, Floats]]:
+        """Each family, with the positions and the chances of the nodes that matter."""
+        weights = np.where(self.weights > NEGLIGIBLE * self.weights.max(), self.weights, 0)
+        return [
+            (nodes, np.flatnonzero(row), row[row > 0])
+            for nodes, row in zip(self.families, weights / weights.sum(), strict=True)
+            if row.any()
+        ]
+
+    @property
+    def effects(self) -> Floats:
+        """Their posterior means."""
+        return np.sum([weights @ nodes.solution.effects[kept] for nodes, kept, weights in self._likely], 0)
+
+    def _marginals(self) -> tuple[Mixture, Floats]:
+        spreads = np.concatenate([np.outer(n.scales, n.taus[kept]).ravel() for n, kept, _ in self._likely])
+        weights = np.concatenate([np.tile(each, n.scales.size) for n, _, each in self._likely])
+        places = np.arcsinh(spreads / (0.3 * self.spread.mean + 1e-300)) / BIN
+        bins = np.unique(places.round(), return_inverse=True)[1]
+        merge, k = (bins == np.arange(bins.max() + 1)[:, None]) * weights, self.system.x.size
+        moments, own_weight = np.empty((3, len(merge), k)), np.empty(k)
+        for rows in chunks(k, spreads.size):
+            chances, means, variances, gains = np.concatenate(
+                [
+                    n.components(self.system, kept, rows).reshape(4, n.scales.size * kept.size, -1)
+                    for n, kept, _ in self._likely
+                ],
+                axis=1,
+            )
+            own_weight[rows] = weights @ (chances * gains)
+            mass = merge @ chances + 1e-300
+            mean = merge @ (chances * means) / mass
+            variance = merge @ (chances * (variances + (means - mean[bins]) ** 2)) / mass
+            moments[:, :, rows] = mass, mean, variance
+        mass, mean, variance = np.ascontiguousarray(moments[:, moments[0].max(axis=1) > 1e-7].mT)
+        mixture = Mixture(mass / mass.sum(axis=1, keepdims=True), mean, np.sqrt(variance) + 1e-150)
+        return mixture, np.minimum(own_weight, 1)
+
+    def _population(self) -> Population:
+        """Of a newcomer who is like any one of the managers."""
+        size, parts = max(nodes.scales.size for nodes, _, _ in self._likely), []
+        for nodes, kept, weights in self._likely:
+            shared, missing = nodes.solution.shared[kept] + self.system.expected, size - nodes.scales.size
+            doubt = np.sqrt(nodes.solution.shared_variance[kept].mean(axis=1))
+            own = np.outer(nodes.taus[kept], np.resize(nodes.scales, size)) ** 2 * np.mean(
+                self.system.scale**2
+            )
+            parts.append(
+                (
+                    np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),
+                    np.tile(np.append(nodes.chances, np.zeros(missing)), (kept.size * CENTRE_NODES.size, 1)),
+                    (shared.mean(axis=1)[:, None] + np.outer(doubt, CENTRE_NODES)).reshape(-1, 1),
+                    np.sqrt(own + shared.var(axis=1)[:, None]).repeat(CENTRE_NODES.size, axis=0),
+                )
+            )
+        weights, *skill = map(np.concatenate, zip(*parts, strict=True))
+        return Population(weights, Mixture.of(*skill))
+
+    def _each_node(self) -> list[tuple[Nodes, int, float]]:
+        return [
+            (nodes, int(node), weight)
+            for nodes, kept, weights in self._likely
+            for node, weight in zip(kept, weights, strict=True)
+        ]
+
+    def _given(self, nodes: Nodes, node: int) -> tuple[Floats, Floats, Floats]:
+        """One node's components, (3, scales, k), and the root of the true values' correlation."""
+        own, shared = self.system.root(nodes.variances[node], nodes.solution.covariance[node])
+        sd = np.sqrt(own**2 + np.vecdot(shared, shared))
+        components = nodes.components(self.system, np.array([node]), slice(None))[:3, :, 0]
+        return components, np.maximum(own / sd, TIE_BREAK), shared / sd[:, None]
+
+    def _batches(self) -> Iterator[Floats]:
+        """Draws a node, then each manager's scale; the normals that remain are correlated as in that node."""
+        rng, rank, every = np.random.default_rng(SEED), self.system.rank, self._each_node()
+        k, weights, waiting = rank.size, np.array([weight for _, _, weight in every]), []
+        batch = batch_size(k)
+        # Setting a node up costs as much as dozens of draws, so several batches are drawn together.
+        rounds = -(-FEWEST_TOGETHER // batch)
+        while True:
+            counts = stratified_counts(weights, batch * rounds // 2, rng)
+            for index in np.flatnonzero(counts):
+                components, own, shared = self._given(*every[index][:2])
+                pairs, (chances, means, variances) = counts[index], components.astype(np.float32)
+                normals = rng.standard_normal((pairs, k), dtype=np.float32).take(rank, axis=1)
+                normals *= own.astype(np.float32)
+                normals += (rng.standard_normal((pairs, shared.shape[1])) @ shared.T).astype(np.float32)
+                uniforms = rng.random((pairs, k), dtype=np.float32).take(rank, axis=1)
+                scale = np.zeros((pairs, k), dtype=np.int16)
+                for edge in chances.cumsum(axis=0)[:-1]:
+                    scale += uniforms > edge
+                cells = scale * np.intp(k) + np.arange(k)
+                middle, scatter = means.take(cells), np.sqrt(variances).take(cells) * normals
+                waiting += [middle + scatter, middle - scatter]
+            draws, waiting = np.concatenate(waiting), []
+            yield from np.array_split(draws[rng.permutation(len(draws))], rounds)
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        marginals, own_weight = self._marginals()
+        heavy_tails = float(self.weights[1:].sum()) if len(self.families) > 1 else None
+        return Posterior(
+            self.prior,
+            marginals,
+            own_weight,
+            self.spread,
+            self._population(),
+            self._batches,
+            heavy_tails=heavy_tails,
+        )
+
+
+def _starting_axis(system: System) -> Axis:
+    variance, k = system.own / system.scale**2, system.x.size
+    resolution = float(np.sqrt(variance.min()) * ((variance.min() / variance) ** 2).sum() ** -0.25)
+    left = system.x - system.expected
+    reach = math.sqrt(
+        np.mean(((left - np.median(left)) / system.scale) ** 2) + variance.mean() / math.sqrt(k)
+    )
+    high = math.asinh(reach / resolution) + 12 / (k - 3) + 2 / math.sqrt(k)
+    return Axis(0.0, resolution, 0.0, high, 0.3, 10, folded=True, coarsest=2.0)
+
+
+def propagated(system: System, prior: Prior) -> Propagated:
+    families: list[Nodes] = []
+
+    def log_density(taus: Floats) -> Floats:
+        start, rival = system.start(taus), -math.inf
+        families.clear()
+        for _, family in prior.members:
+            families.append(propagate(system, family, taus, start, rival))
+            rival = max(rival, families[-1].log_evidence.max())
+        chances = [chance for chance, _ in prior.members]
+        evidence = np.transpose([nodes.log_evidence for nodes in families])
+        return evidence + np.log(chances) + system.log_prior(taus)[:, None]
+
+    if prior.tau is not None:
+        log_odds = log_density(np.array([float(prior.tau)]))
+        odds = np.exp(log_odds - log_odds.max())
+        return Propagated(system, prior, FixedSpread(prior.tau), families, odds.T / odds.sum())
+    (axis,), weights = settle([_starting_axis(system)], log_density)
+    return Propagated(system, prior, IntegratedSpread(axis, weights.sum(axis=1)), families, weights.T)
+
+
+def plain_system(x: Floats, noise: Noise) -> System:
+    """One population, whose centre has a flat prior."""
+    return DenseSystem(x, noise) if isinstance(noise, SpectralNoise) else EffectSystem.plain(x, noise)

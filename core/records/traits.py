@@ -1,0 +1,88 @@
+"""What the returns say of each fund, beyond its record: all that the full model needs of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.platform.calendar import Days
+from core.platform.returns import Returns
+from core.records.fading import Fading, fading_of
+from core.records.market import correlations_with_the_rest, market_of
+from core.records.shared_luck import ALLOWANCE
+from core.records.smoothing import Unsmoothed, corrected, unit_deviations
+from core.records.styles import styles_of
+
+SPELL_YEARS = 2
+PRIOR_YEARS = 20  # of evidence that nothing wanders
+
+
+@dataclass(frozen=True, eq=False)
+class Traits:
+    """Arrays have a row a fund. Corrections are in Sharpe points, to be added to the record."""
+
+    unsmoothed: Unsmoothed
+    fading: Fading
+    dates: Floats  # the correction for a market that was kinder or harsher in this fund's dates than in all
+    market: Floats  # the correlation with the platform's common return
+    styles: Floats  # (funds, styles), loadings on the other factors that funds share
+    own_luck: Floats  # the variance of the record's error that no other fund shares
+    shared_luck: Floats  # (funds, factors), loadings of the rest of that error
+    wander: Floats  # the variance by which a few years' Sharpe ratio strays, beyond luck
+
+
+def _wander(residuals: Floats, present: Floats, per_year: float) -> float:
+    """From how much more each fund's spells differ than luck explains. `residuals` have variance 1."""
+    starts = np.arange(len(present), 0, -max(round(SPELL_YEARS * per_year), 1))[:0:-1]
+    counts, totals = (np.add.reduceat(each, np.append(0, starts)) for each in (present, residuals))
+    periods = counts.sum(axis=0)
+    between = np.sum(totals**2 / np.maximum(counts, 1)) - np.sum(totals.sum(axis=0) ** 2 / periods)
+    exposure = np.sum(periods - (counts**2).sum(axis=0) / periods) / per_year
+    by_luck = np.count_nonzero(counts) - periods.size
+    return float(max(between - by_luck, 0) / (exposure + PRIOR_YEARS))
+
+
+def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: bool) -> Traits:
+    """Unless `shared`, the funds are taken to be independent."""
+    present, years, k = returns.present.astype(float), returns.raw.years, returns.raw.years.size
+    standard, root = unit_deviations(returns), np.sqrt(returns.own_per_year)
+    unsmoothed = corrected(returns, standard, smoothing)
+    standard *= np.sqrt(returns.raw.count)
+    correlation = correlations_with_the_rest(standard, present) if shared else np.zeros(k)
+    market, moves = market_of(standard, present, correlation)
+    residuals = standard - present * market.slopes * (moves[:, None] - market.within(moves))
+    rest = 1 - correlation**2
+    styles = np.sqrt(rest)[:, None] * styles_of(residuals, market) if shared else np.empty((k, 0))
+    residual_sd = np.maximum(np.linalg.norm(residuals, axis=0) / np.sqrt(market.counts), np.sqrt(rest) / 2)
+    residuals *= unsmoothed.factor
+    fading = fading_of(returns, invested_since, root * residuals, market)
+
+    dates = -root * unsmoothed.factor * market.from_own_dates(moves)
+    # A market that pays gives a higher Sharpe ratio in its calmer years.
+    premium = correlation @ (unsmoothed.estimate + dates) / (correlation @ correlation + 1)
+    dates += premium * (correlation - market.slopes)
+    # The market's luck is now that of the platform's whole history, but for the moves that were not seen.
+    history = returns.per_year * market.shares @ market.shares
+    apart = np.maximum(1 / years + history - 2 * returns.per_year * market.within(market.shares), 0)
+    own_luck = (rest - np.vecdot(styles, styles)) / years + correlation**2 * market.within(
+        market.doubt
+    ) * apart
+    shared_luck = np.column_stack(
+        [
+            correlation * np.sqrt(history),
+            np.sqrt(shared * ALLOWANCE * rest / years),
+            fading.doubt,
+            styles / np.sqrt(years)[:, None],
+        ]
+    )
+    wander = rest * _wander(residuals / residual_sd, present, returns.per_year)
+    return Traits(
+        unsmoothed,
+        fading,
+        dates,
+        correlation,
+        styles,
+        own_luck + unsmoothed.extra_variance,
+        shared_luck,
+        wander,
+    )
