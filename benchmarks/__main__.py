@@ -17,6 +17,7 @@ SECTIONS = (
     "opening",
     "durability",
     "calibration",
+    "panels",
 )
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):

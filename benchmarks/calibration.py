@@ -2,14 +2,15 @@
 
 from benchmarks.measuring import print_table
 from tests.support.decisions import outcomes
-from tests.support.worlds import WORLDS, calibration
+from tests.support.worlds import OTHER_WORLDS, WORLDS, calibration
 
 SEED = 2027  # used for no choice in the method
 
 
 def interval_row(world: str) -> list[str]:
-    ours, plain = calibration(world, 2000, SEED)
-    return [world, *(f"{share:.1%}" for share in (*ours[:2], *plain[:2])), f"{ours[2] / plain[2]:.2f}"]
+    full, plain, uncorrected = calibration(world, 1000, SEED)
+    held = (f"{share:.1%}" for share in (*full[:2], *plain[:2]))
+    return [world, *held, f"{full[2] / plain[2]:.2f}", f"{full[2] / uncorrected[2]:.2f}"]
 
 
 def decision_row(world: str, drawn: bool) -> list[str]:
@@ -32,11 +33,12 @@ def run() -> None:
         "World",
         "Held, all",
         "Held, top record",
-        "Uncorrected, all",
-        "Uncorrected, top",
-        "Error ratio",
+        "Plain, all",
+        "Plain, top",
+        "Error over plain",
+        "Over uncorrected",
     ]
-    print_table(headers, map(interval_row, WORLDS))
+    print_table(headers, map(interval_row, [*WORLDS, *OTHER_WORLDS]))
     headers = [
         "World",
         "Helps: said / true",

@@ -1,8 +1,8 @@
 """A sampler for any system of shared effects, under any prior that is a mixture of normals.
 
 It shares no arithmetic with expectation propagation, which is what makes it a check on it. A sweep moves τ
-and the effects' variances with the effects integrated out; draws the effects; moves τ and the family with each
-manager's scale summed out; and draws the scales.
+and the effects' variances with the effects integrated out; draws the effects; moves τ and the family with
+each manager's scale summed out; and draws the scales.
 """
 
 import numpy as np

@@ -12,7 +12,7 @@ from tests.support.worlds import WORLDS, calibration, returns_in
 @pytest.mark.parametrize("world", WORLDS)
 def test_intervals_hold(world):
     """A guard on 300 platforms; benchmarks/calibration.py measures 2,000."""
-    (everyone, top, error), (_, _, uncorrected_error) = calibration(world, 300, seed=1)
+    _, (everyone, top, error), (_, _, uncorrected_error) = calibration(world, 300, seed=1)
     assert 0.93 <= everyone <= 0.97
     assert top >= 0.91
     assert error < 1.03 * uncorrected_error

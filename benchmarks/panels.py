@@ -1,0 +1,36 @@
+"""The walk-forward test on public panels of real returns, which are not part of the project.
+
+python -m benchmarks.panels [FOLDER]
+"""
+
+import sys
+from pathlib import Path
+
+from benchmarks.measuring import print_table
+from core.model.model import Model
+from core.posterior.families.normal import NormalPrior
+from tests.support.panels import PANELS, figures, walked
+
+USUAL_FOLDER = Path(__file__).parents[2] / "shared" / "data"
+DRAWS = 30
+SEED = 2027  # used for no choice in the method
+
+
+def row(name: str, folder: Path) -> list[str]:
+    results = [
+        walked(name, folder, model, DRAWS, SEED) for model in (Model(), Model(NormalPrior(), plain=True))
+    ]
+    cells = [(f"{error:.3f}", f"{bias:+.2f}", f"{held:.1%}") for error, bias, held in map(figures, results)]
+    return [name, str(len(results[0].trials)), *cells[0], *cells[1]]
+
+
+def run(folder: Path = USUAL_FOLDER) -> None:
+    if not folder.is_dir():
+        print(f"Skipped: the public files are not in {folder}.")
+        return
+    headers = ["Panel", "Fits", "Error", "Mean error", "Held", "Plain: error", "Mean error", "Held"]
+    print_table(headers, (row(name, folder) for name in PANELS))
+
+
+if __name__ == "__main__":
+    run(*map(Path, sys.argv[1:2]))
