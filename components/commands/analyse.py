@@ -23,7 +23,7 @@ from core.review.policy import Policy
 from core.review.review import Review
 from core.source import SEEDED, Bundle, Source
 
-FLAGGED = [spec for spec in (*Assumptions.specs(), *Policy.specs()) if spec.name != "capital"]
+FLAGGED = [spec for spec in (*Assumptions.specs(), *Policy.specs()) if "stored" not in spec.metadata]
 
 
 def printable(text: str) -> str:

@@ -58,7 +58,7 @@ def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> R
     raw, deviations = returns.raw, unit_deviations(returns)
     sampling = 1 / raw.years
     records = Records(
-        replace(roster, closed=roster.closed | _stopped_reporting(roster, returns)),
+        replace(roster, closed=roster.closed | stopped_reporting(roster, returns)),
         raw.sharpe,
         raw.sharpe,
         np.sqrt(sampling),
@@ -85,7 +85,7 @@ def _of_returns(roster: Roster, returns: Returns, measurement: Measurement) -> R
     return replace(records, se=se, corr=corr, average_correlation=average)
 
 
-def _stopped_reporting(roster: Roster, returns: Returns) -> Bools:
+def stopped_reporting(roster: Roster, returns: Returns) -> Bools:
     """A manager who is known to hold capital is late, not closed."""
     last, holds = returns.spans[1], (roster.capital > 0) | (roster.status == "held")
     return ~holds & (last.max() - last > max(CLOSED_AFTER_YEARS * returns.per_year, 1))

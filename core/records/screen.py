@@ -16,7 +16,11 @@ from core.records.measurement import Measurement
 FEWEST_RETURNS = 3
 LARGEST_SHARPE = 10
 CONFIRM = "Held out until you confirm it by including this manager."
-NOT_MANAGERS = {"cash": "Cash is not ranked.", "benchmark": "A benchmark or a total is not ranked."}
+NOT_MANAGERS = {
+    "cash": "Cash is not ranked.",
+    "benchmark": "A benchmark or a total is not ranked.",
+    "factor": "A factor is not ranked.",
+}
 
 Reasons = Iterator[tuple[int, str]]
 

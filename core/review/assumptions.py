@@ -1,10 +1,19 @@
 """What a person can assume of the records."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from core.errors import InputError
 from core.posterior.families import FAMILIES, prior_named
 from core.posterior.prior import USUAL_NU
 from core.review.adjustable import Adjustable, manager, number, setting
+
+
+def _choices(typed: Any) -> tuple[tuple[str, str], ...]:
+    if not isinstance(typed, Mapping):
+        raise InputError("Benchmarks must be given as one for each strategy.")
+    return tuple(sorted((str(strategy), str(id)) for strategy, id in typed.items() if id))
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Assumptions(Adjustable):
     horizon: float = number(3, "Horizon in years", 0.05, 100)
     hurdle: float | None = number(None, "Hurdle")
     focus: str | None = manager("Manager in focus")
+    benchmarks: tuple[tuple[str, str], ...] = setting((), "Benchmarks, by strategy", _choices, stored=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -30,6 +30,15 @@ A_PRODUCT = re.compile(
 )
 
 
+def is_total(name: str) -> bool:
+    """A figure worked out from the managers themselves, which is nothing to measure them against."""
+    words = plain(name)
+    outside = words in ("market", "mkt", "60 40") or BENCHMARK.search(words)
+    return not outside and bool(
+        TOTAL.fullmatch(words) or SUBTOTAL.fullmatch(words) or words in ("min", "max")
+    )
+
+
 def not_managers(names: list[str]) -> dict[str, str]:
     """Those of these names, each with its role."""
     found, indices, spelt = {}, {}, {name: plain(name) for name in names}

@@ -1,0 +1,160 @@
+"""A review's performance. The pages, the command line and the pack all render this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.caching import cached_property
+from core.performance.benchmarks import NONE, manager_benchmarks, platform_benchmark
+from core.performance.exposures import Exposures
+from core.performance.flags import Checks, Expectation, Flag
+from core.performance.periods import trailing
+from core.performance.pro_forma import Contributions, Holdings, ProForma
+from core.performance.results import Results, results_of
+from core.performance.series import Cast, Group, cast_of
+from core.platform.returns import Returns
+from core.platform.roster import Roster
+from core.review.review import Review
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """Arrays follow `roster`, which also has the managers who are too new to rank. A summary is refused."""
+
+    review: Review
+    meetings: Sequence[Holdings] = ()  # earlier ones, oldest first
+
+    @cached_property
+    def cast(self) -> Cast:
+        dataset = self.review.dataset
+        return dataset.results.get(cast_of, lambda: cast_of(dataset.platform, dataset.measurement))
+
+    @property
+    def managers(self) -> Group:
+        return self.cast.managers
+
+    @property
+    def roster(self) -> Roster:
+        return self.managers.roster
+
+    @cached_property
+    def ranked(self) -> Ints:
+        """The position here of each of the review's records."""
+        return np.array([self.roster.position(id) for id in self.review.records.roster.ids])
+
+    def spread(self, of_ranked: Floats, otherwise: float = np.nan) -> Floats:
+        """Figures of the review's records, put in the order here."""
+        values = np.full(len(self.roster), otherwise, dtype=float)
+        values[self.ranked] = of_ranked
+        return values
+
+    @cached_property
+    def results(self) -> Results:
+        return results_of(self.managers.returns)
+
+    @cached_property
+    def pro_forma(self) -> ProForma:
+        capital = np.nan_to_num(self.roster.capital)
+        for id, amount in self.review.policy.capital:
+            capital[self.roster.position(id)] = amount
+        if (
+            self.review.policy.capital and not self.roster.has_capital
+        ):  # the rest hold one unit, as in Allocation
+            edited = np.isin(self.roster.ids, list(dict(self.review.policy.capital)))
+            capital = np.where(edited, capital, self.spread(np.ones(len(self.ranked)), 0))
+        return ProForma(self.managers, capital * self.roster.active, self.meetings)
+
+    @cached_property
+    def benchmark(self) -> int:
+        """The platform's, as a position in `cast.benchmarks`, or NONE."""
+        return platform_benchmark(self.cast.benchmarks, dict(self.review.assumptions.benchmarks))
+
+    @cached_property
+    def benchmarks(self) -> Ints:
+        """Each manager's."""
+        return manager_benchmarks(self.roster, self.cast.benchmarks, dict(self.review.assumptions.benchmarks))
+
+    def beside(self, name: str, series: Returns, benchmark: int) -> tuple[list[str], Returns]:
+        """One series from its first return and, as a second column, a benchmark over the same dates."""
+        names, total = [name], series.total
+        first, last = (int(rows[0]) for rows in series.spans)
+        if benchmark != NONE:
+            names.append(self.cast.benchmarks.roster.names[benchmark])
+            total = np.column_stack([total, self.cast.benchmarks.returns.total[:, benchmark]])
+            total[last + 1 :] = np.nan
+        return names, replace(series, total=total).window(slice(first, None))
+
+    @cached_property
+    def platform(self) -> tuple[list[str], Returns]:
+        return self.beside("Platform", self.pro_forma.returns, self.benchmark)
+
+    @cached_property
+    def platform_results(self) -> Results:
+        return results_of(self.platform[1])
+
+    @cached_property
+    def recent(self) -> int:
+        """The first row of the last twelve months, or of the platform's history if that is shorter."""
+        return max(trailing(self.managers.returns, 12) or 0, int(self.pro_forma.returns.spans[0][0]))
+
+    @cached_property
+    def contributions(self) -> Contributions:
+        return self.pro_forma.contributions(self.recent)
+
+    @cached_property
+    def exposures(self) -> Exposures:
+        review = self.review
+        return review.dataset.results.get(
+            (Exposures, review.model, review.assumptions.benchmarks),
+            lambda: Exposures(
+                self.cast, self.benchmarks, self.ranked, review.dataset.measurement, review.model
+            ),
+        )
+
+    def _checks(self) -> Checks:
+        post, smoothing = self.review.posterior, self.review.records.smoothing
+        expected = Expectation(
+            self.spread(post.mean, float(post.mean.mean())),
+            self.spread(post.sd, 0),
+            self.spread(np.ones(len(self.ranked)) if smoothing is None else smoothing, 1),
+        )
+        # NONE picks the last column: the market factor, or nothing.
+        benchmarks, factors = self.cast.benchmarks, self.cast.factors
+        fallback = (
+            factors.monthly.total[:, 0] if len(factors) else np.full(len(benchmarks.monthly.total), np.nan)
+        )
+        names = np.array(
+            [*benchmarks.roster.names, factors.roster.names[0] if len(factors) else ""], dtype=object
+        )
+        market = np.column_stack([benchmarks.monthly.total, fallback])
+        return Checks(self.managers, expected, market[:, self.benchmarks], names[self.benchmarks])
+
+    @cached_property
+    def checks(self) -> Checks:
+        review = self.review
+        return review.dataset.results.get((Checks, review.model, review.assumptions.benchmarks), self._checks)
+
+    @cached_property
+    def flags(self) -> dict[int, list[Flag]]:
+        """By manager, the most pressing first."""
+        found: dict[int, list[Flag]] = {}
+        for flag in self.checks.flags:
+            found.setdefault(flag.manager, []).append(flag)
+        return found
+
+
+def market_figures(review: Review) -> tuple[Floats, Floats]:
+    """Beta and raw annual alpha, in the order of the review's records. NaN with no market to use."""
+    if review.records.returns is None:
+        return np.full(len(review.records), np.nan), np.full(len(review.records), np.nan)
+    performance = Performance(review)
+    return performance.exposures.beta[performance.ranked], performance.exposures.regression.alpha[
+        performance.ranked
+    ]
+
+
+def betas(review: Review) -> Floats:
+    """Each ranked manager's, so that a portfolio's beta is its weights times these."""
+    return market_figures(review)[0]
