@@ -1,6 +1,7 @@
 """Numbers as a committee reads them."""
 
 import math
+from collections.abc import Sequence
 
 WORDS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2))
 
@@ -33,6 +34,13 @@ def span(years: float) -> str:
 def ordinal(number: int) -> str:
     suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number:,}{suffix}"
+
+
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """As in "A, B and C", or "A, B and 7 more"."""
+    if most is not None and len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def counted(number: int, noun: str) -> str:

@@ -69,7 +69,9 @@ def priors_compared(comparison: Comparison, review: Review) -> Chart:
 def by_tau(review: Review) -> Chart:
     assert review.learnt is not None
     spread, records = review.learnt.tau, review.records
-    taus = np.linspace(0, min(tau_axis_end(review), 1.6 * spread.quantile(0.995)), 40)
+    taus = np.linspace(
+        0, min(tau_axis_end(review), 1.6 * spread.quantile(0.995)), 21 if len(records) <= 100 else 9
+    )
     estimates = estimates_by_tau(review, taus)
     shown = np.argsort(estimates[-1])[
         np.linspace(0, len(records) - 1, min(len(records), MOST_LINES)).astype(int)
@@ -92,9 +94,7 @@ def by_tau(review: Review) -> Chart:
         f"Over the plausible spreads, {review.focus_name} runs from {review.number(ends[0])} to"
         f" {review.number(ends[1])}"
     )
-    upward = axis(
-        "Estimate, normal prior", padded(crowd, estimates[:, review.focus], share=0.1), domain=[0.24, 1]
-    )
+    upward = axis("Estimate", padded(crowd, estimates[:, review.focus], share=0.1), domain=[0.24, 1])
     plot = figure(
         data,
         axis("Spread of true skill (τ)", taus[[0, -1]], anchor="y2"),

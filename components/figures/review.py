@@ -66,7 +66,7 @@ def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Spec:
 
 def shrinkage(review: Review) -> Chart:
     records, post, focus = review.records, review.posterior, review.focus
-    across = low, high = padded(records.raw)
+    across = low, high = padded(records.raw, review.usual.posterior.mean)
     record = records.raw[focus]
     data = [
         line(across, across, PALE, 1, "dash"),
@@ -132,7 +132,7 @@ def tau_axis_end(review: Review) -> float:
 def tau_posterior(review: Review) -> Chart:
     end, fixed, number = tau_axis_end(review), review.prior.tau, review.number
     x_axis = axis("Spread of true skill (τ)", (0, end))
-    if review.learnt is None or review.plug_in is None or review.recorded_spread is None:
+    if review.learnt is None:
         tau = review.posterior.tau.mean
         mark = (
             [line([tau] * 2, [0, 0.9], ACCENT, 2)],
@@ -149,32 +149,26 @@ def tau_posterior(review: Review) -> Chart:
         np.linspace(low, high, 80),
     )
     peak = float(spread.density(at).max())
-    plug_in = float(np.sqrt(review.plug_in.tau2))
-    on_curve = float(spread.density(np.array([plug_in]))[0]) / peak
     data = [
         area(inside, spread.density(inside) / peak, GREY_WASH),
         line(at, spread.density(at) / peak, INK, 2),
-        points([plug_in], [on_curve], INK, 9, "diamond", cliponaxis=False),
     ]
     small = SMALL_TAU if review.records.is_sharpe else SMALL_TAU * end
     facts = (
         f"Shaded: 95% range, {number(low)} to {number(high)}<br>Chance that τ is below {small:.2g}:"
         f" {chance(spread.prob_below(small))}"
     )
-    on_right = plug_in > 0.6 * end
-    labels = [
-        label(
-            plug_in,
-            on_curve,
-            f"Empirical Bayes {number(plug_in)}",
-            INK,
-            "right" if on_right else "left",
-            xshift=-6 if on_right else 6,
-            yshift=2,
-        ),
-        label(1, 1, facts, side="right", level="top", xref="paper", yref="paper"),
-    ]
-    title = f"True skill varies by about {number(spread.mean)} from manager to manager"
+    labels = [label(1, 1, facts, side="right", level="top", xref="paper", yref="paper")]
+    if (plug_in := review.plug_in_tau) is not None:
+        on_curve, on_right = float(spread.density(np.array([plug_in]))[0]) / peak, plug_in > 0.6 * end
+        data.append(points([plug_in], [on_curve], INK, 9, "diamond", cliponaxis=False))
+        side, shift = ("right", -6) if on_right else ("left", 6)
+        labels.insert(
+            0,
+            label(plug_in, on_curve, f"Empirical Bayes {number(plug_in)}", INK, side, xshift=shift, yshift=2),
+        )
+    between = "from manager to manager" if review.model.plain else "among managers who are alike"
+    title = f"True skill varies by about {number(spread.mean)} {between}"
     if review.indistinguishable:
         title = "True skill may not vary at all between these managers"
     if fixed is not None:
@@ -193,8 +187,7 @@ def tau_posterior(review: Review) -> Chart:
 
 
 def _luck_to_come(review: Review) -> float:
-    """Under the default assumptions, so that the axis holds still."""
-    usual = Review(review.dataset).posterior
+    usual = review.usual.posterior
     later = usual.predictive(review.focus, review.assumptions.horizon)
     return float(later.sd[0] ** 2 - usual.sd[review.focus] ** 2)
 
@@ -203,8 +196,6 @@ def predictive(review: Review) -> Chart:
     records, focus, number = review.records, review.focus, review.number
     truth, later = review.posterior.marginals[[focus]], review.next_period
     luck_to_come = _luck_to_come(review)
-    if review.posterior.diagnostics:  # a curve made of draws is jagged
-        truth = truth.with_noise((truth.sd / 8) ** 2)
     record, reach = records.raw[focus], 3 * max(np.sqrt(luck_to_come), records.se[focus])
     middle = float(np.median(records.estimate))
     across = low, high = padded(

@@ -120,11 +120,7 @@ def _provenance(title: str, review: Review) -> Chapter:
             f"{policy.confidence:g}% confidence; {policy.turnover:g}% of capital moved;"
             f" {policy.false_picks:g}% false picks"
         ),
-        "Computation": (
-            f"sampled: {review.posterior.diagnostics}"
-            if review.posterior.diagnostics
-            else "numerical integration; ranks and chances of being best from joint draws"
-        ),
+        "Computation": "numerical integration; ranks and chances of being best from joint draws",
         "Seed of the draws": str(SEED),
         "Shortlist version": VERSION,
     }

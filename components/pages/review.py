@@ -147,7 +147,7 @@ def _texts(review: Review) -> list[str]:
         (
             f"Student-t, {assumptions.nu:g} degrees of freedom"
             if assumptions.prior == "student-t"
-            else assumptions.prior
+            else review.prior.family
         ),
     ]
 

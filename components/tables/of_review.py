@@ -8,7 +8,9 @@ from core.allocation.ranking import Ranking
 from core.evidence.backtest import Backtest
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
+from core.report.bridge import STEPS
 from core.report.figures import manager_figures
+from core.review.peers import Peers
 from core.review.review import Review
 
 
@@ -16,11 +18,14 @@ def managers_table(review: Review) -> Table:
     """In the file's order."""
     records, figures = review.records, manager_figures(review)
 
+    labelled = any(records.roster.strategy)
+
     def figure(key: str, label: str) -> Column:
         return Column(key, label, figures[key], places=review.decimals)
 
     columns = [
         text("name", "Manager", records.names),
+        *[text("strategy", "Strategy", records.roster.strategy.tolist())] * labelled,
         figure("sharpe", "Record" if records.is_sharpe else f"Record ({records.metric})"),
     ]
     if records.smoothing is not None:
@@ -36,20 +41,63 @@ def managers_table(review: Review) -> Table:
         Column("p_above", f"Chance above {review.number(review.hurdle)}", figures["p_above"], "chance"),
         Column("p_best", "Chance truly best", figures["p_best"], "chance"),
     ]
+    if labelled:
+        columns.append(Column("peer_rank", "Rank in strategy", figures["peer_rank"], places=0))
     if any(remarks := _remarks(review)):
         columns.append(text("remarks", "Remarks", remarks))
     return Table("Managers", columns)
 
 
 def _remarks(review: Review) -> list[str]:
-    records = review.records
+    records, standing = review.records, review.records.roster.standing
     remarks: list[list[str]] = [[] for _ in records.names]
-    if records.autocorrelation is not None:
-        for manager in np.flatnonzero(records.looks_smoothed):
-            remarks[manager].append(f"smoothed (autocorr. {records.autocorrelation[manager]:.2f})")
-    for manager in np.flatnonzero(records.roster.closed):
-        remarks[manager].append("closed")
-    return ["; ".join(each).capitalize() for each in remarks]
+    marks = {"smoothed": records.looks_smoothed, "due diligence": review.exceptional}
+    marks |= {each: standing == each for each in ("candidate", "terminated", "closed")}
+    for remark, marked in marks.items():
+        for manager in np.flatnonzero(marked):
+            remarks[manager].append(remark)
+    for manager in (
+        np.flatnonzero(records.twin_of != np.arange(len(records))) if not review.model.plain else ()
+    ):
+        remarks[manager].append(f"one fund with {records.names[records.twin_of[manager]]}")
+    return [(joined := "; ".join(each))[:1].upper() + joined[1:] for each in remarks]
+
+
+def strategies_table(review: Review) -> Table:
+    """Best first. It has no rows unless strategies are given."""
+    peers, roster, places = Peers(review), review.records.roster, review.decimals
+    mean, (low, high) = peers.average(review.posterior.mean), peers.intervals
+    capital = Column(
+        "capital",
+        "Share of capital",
+        peers.total(np.nan_to_num(roster.capital)) / (np.nansum(roster.capital) or 1),
+        "percent",
+        0,
+    )
+    columns = [
+        text("strategy", "Strategy", peers.strategies),
+        Column("managers", "Managers", peers.sizes, places=0),
+        *[capital] * roster.has_capital,
+        Column("sharpe", "Average record", peers.average(review.records.raw), places=places),
+        Column("mean", "Average estimate", mean, places=places),
+        Column("low", "95% low", low, places=places),
+        Column("high", "95% high", high, places=places),
+    ]
+    order = np.argsort(-mean)
+    return Table("Strategies", columns).rows_at(order[(peers.sizes[order] > 0) & (len(order) > 1)])
+
+
+def bridge_table(review: Review) -> Table:
+    records, post, places = review.records, review.posterior, review.decimals
+    return Table(
+        "From record to estimate",
+        [
+            text("name", "Manager", records.names),
+            Column("sharpe", "Record", records.raw, places=places),
+            *(Column(key, label, post.bridge[key], places=places) for key, label in STEPS.items()),
+            Column("mean", "Shrunk estimate", post.mean, places=places),
+        ],
+    )
 
 
 def excluded_table(review: Review) -> Table:

@@ -8,8 +8,8 @@ from scipy.special import logsumexp
 from core.arrays import Floats, rows_of, stratified_counts
 from core.errors import InputError
 from core.model.model import Model
+from core.platform.roster import Roster
 from core.posterior.families import FAMILIES, prior_named
-from core.posterior.normal import given_tau, true_values
 from core.posterior.prior import FEWEST_TO_LEARN
 from core.posterior.result import SEED, Population
 from core.records.records import Records
@@ -71,9 +71,14 @@ def _without(records: Records, manager: int) -> Records:
 
 
 def _net_records(review: Review) -> Records:
-    """With the luck that they share taken out, so that their errors are independent."""
-    x, se = review.under(tau=None).posterior.net_records
-    return Records(review.records.roster, x, x, se, review.years, metric=review.records.metric)
+    """One a fund, without the luck and the skill that the review finds them to share, so independent."""
+    post, records = review.under(tau=None).posterior, review.records
+    funds = np.arange(len(records)) if review.model.plain else records.pooled
+    se = post.net_records[1][funds]
+    x = post.centre + post.surprise[funds] * np.hypot(se, post.tau.mean)
+    return Records(
+        Roster.of(records.roster.select(funds).names), x, x, se, review.years[funds], metric=records.metric
+    )
 
 
 def leave_one_out(records: Records, model: Model, population: Population) -> Floats:
@@ -126,6 +131,7 @@ def compare_priors(review: Review) -> Comparison:
 
 
 def estimates_by_tau(review: Review, taus: Floats) -> Floats:
-    """Each manager's estimate under a normal population with each spread, (taus, k)."""
-    x, noise = review.records.estimate, review.posterior.noise
-    return true_values(x, noise, given_tau(x, noise, taus))[0]
+    """Each manager's estimate with the spread fixed at each value, (taus, k)."""
+    assert review.learnt is not None
+    model = review.model.with_family(review.learnt.prior)
+    return np.array([model.with_tau(float(tau)).fit(review.records).mean for tau in taus])

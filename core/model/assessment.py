@@ -51,6 +51,10 @@ class Assessment(Posterior):
         """The records' errors, as the plain model has them."""
         return self.records.noise.scaled(1 / self.stretch) if self.stretch != 1 else self.records.noise
 
+    @property
+    def _contenders(self) -> Bools:
+        return self.records.contenders
+
     def _to_come(self, true: Mixture, years: Floats, managers: Rows) -> Mixture:
         records = self.records
         if not records.is_sharpe:  # with no lengths, the forecast is of a repeat

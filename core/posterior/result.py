@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.diagnostics import Diagnostics
@@ -117,15 +117,21 @@ class Posterior:
         centred = shares @ self.mean + (sums - sums.mean())
         return Mixture.of(1 / sums.size, centred, max(float(sums.std()) / 20, 1e-100))
 
+    @property
+    def _contenders(self) -> Bools:
+        return np.ones(self.mean.size, dtype=bool)
+
     @cached_property
     def p_best(self) -> Floats:
         """Each manager's chance of having the highest true value."""
-        k = self.mean.size
+        k, among = self.mean.size, self._contenders
         if self.prior.tau == 0 and np.ptp(self.mean) < 1e-9 * self.sd.min():
-            return np.full(k, 1 / k)
+            return among / among.sum()
         wins, error = np.zeros(k), P_BEST_ERROR * (2 if k > MANY else 1)
         for batch in self.batches():
-            wins += np.bincount(batch.argmax(axis=1), minlength=k)
+            wins += np.bincount(
+                (batch if among.all() else np.where(among, batch, -np.inf)).argmax(axis=1), minlength=k
+            )
             count = wins.sum()
             leader = min(wins.max() / count, 0.5)
             if count >= max(FEWEST_DRAWS, leader * (1 - leader) / error**2):

@@ -17,6 +17,8 @@ from core.records.screen import Exclusion
 from core.records.smoothing import unit_deviations
 from core.records.traits import Traits, traits_of
 
+MATERIAL_FACTOR, MATERIAL_CHANGE = 0.9, 0.25  # of a correction for smoothing
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -111,10 +113,18 @@ class Records:
             [np.sqrt(count) * (squares * deviations).sum(axis=0), count * (squares**2).sum(axis=0)]
         )
 
+    @cached_property
+    def contenders(self) -> Bools:
+        """Terminated and closed managers inform the fit and lead nothing, unless there is no one else."""
+        active = self.roster.active
+        return active | (not active.any())
+
     @property
     def looks_smoothed(self) -> Bools:
         """Where the correction is large enough to be worth a remark."""
-        return np.zeros(len(self), dtype=bool) if self.smoothing is None else self.smoothing < 0.95
+        if self.smoothing is None:
+            return np.zeros(len(self), dtype=bool)
+        return (self.smoothing < MATERIAL_FACTOR) & (np.abs(self.estimate - self.raw) >= MATERIAL_CHANGE)
 
     def correlations_with(self, manager: int) -> Floats:
         if isinstance(self.corr, FactorCorrelation):

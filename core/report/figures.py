@@ -10,6 +10,7 @@ from core.arrays import Floats
 from core.posterior.spread import Spread
 from core.report.decision import proposal_line
 from core.report.verdict import verdict
+from core.review.peers import Peers
 from core.review.review import Review
 from core.version import VERSION
 
@@ -25,7 +26,10 @@ def manager_figures(review: Review) -> dict[str, Floats]:
         "mean": post.mean,
         "low": low,
         "high": high,
+        "sd": post.sd,
         "own_weight": post.own_weight,
+        "anchor": post.anchor,
+        "peer_rank": Peers(review).rank,
         "p_above": review.above_hurdle,
         "p_best": post.p_best,
         "eb_mean": review.plug_in.post_mean if review.plug_in else np.full(len(records), np.nan),
@@ -58,29 +62,37 @@ def headline(review: Review) -> dict[str, Any]:
 def report(review: Review) -> dict[str, Any]:
     records, post = review.records, review.posterior
     figures = {name: values.tolist() for name, values in manager_figures(review).items()}
-    diagnostics = post.diagnostics
+    roster, bridge = records.roster, {name: step.tolist() for name, step in post.bridge.items()}
+    capital, twins = roster.capital.tolist(), records.twin_of.tolist()
     return {
         "data": {"name": review.dataset.label, "sha256": review.dataset.sha256, "metric": records.metric},
         "assumptions": review.assumptions.as_settings()
         | review.policy.as_settings()
-        | {"hurdle": review.hurdle},
+        | {
+            "hurdle": review.hurdle,
+            "prior": review.prior.family,
+            "model": "plain" if review.model.plain else "full",
+        },
         "headline": headline(review) | {"proposal": proposal_line(review)},
         "managers": [
-            {"name": name, "id": records.roster.ids[row]}
+            {
+                "name": name,
+                "id": roster.ids[row],
+                "strategy": roster.strategy[row] or None,
+                "capital": finite(capital[row]),
+                "status": roster.standing[row],
+                "class_of": None if twins[row] == row else records.names[twins[row]],
+                "bridge": {step: values[row] for step, values in bridge.items()},
+            }
             | {key: finite(values[row]) for key, values in figures.items()}
             for row, name in enumerate(records.names)
         ],
         "centre": post.centre,
         "tau": _spread(post.tau) | {"fixed": review.prior.tau is not None},
         "tau_learnt": review.learnt and _spread(review.learnt.tau),
-        "diagnostics": (
-            diagnostics
-            and {
-                "ess": finite(diagnostics.ess),
-                "rhat": finite(diagnostics.rhat),
-                "passed": diagnostics.passed,
-            }
-        ),
+        "market": post.market,
+        "heavy_tails": post.heavy_tails,
+        "diagnostics": None,
         "excluded": [asdict(each) for each in records.excluded],
         "notes": [*verdict(review).cautions, *review.dataset.platform.notes],
     }

@@ -40,8 +40,11 @@ def head_to_head(ranking: Ranking) -> str:
 def time_to_know(review: Review) -> str:
     """A record of 1/τ² years has as much precision as the population."""
     fixed = review.prior.tau
-    tau2 = fixed**2 if fixed is not None or review.plug_in is None else float(review.plug_in.tau2)  # type: ignore[operator]
-    basis = "the fixed spread (τ)" if fixed is not None else "the empirical-Bayes spread (τ)"
+    point = review.plug_in_tau if fixed is None else None
+    tau2 = (review.posterior.tau.mean if point is None else point) ** 2
+    basis = (
+        f"the {'fixed' if fixed is not None else 'learnt' if point is None else 'empirical-Bayes'} spread (τ)"
+    )
     if tau2 < 1e-3:
         said = f"At {basis}, no realistic length of record counts as much as the prior."
     else:

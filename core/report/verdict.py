@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
-from core.phrases import a_chance, counted, ordinal, span
+from core.phrases import a_chance, chance, counted, decimal, listed, ordinal, span
 from core.review.review import Review
-
-RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
 
 STANDINGS = {
     "closed": "has closed",
@@ -54,13 +51,15 @@ def _headline(review: Review) -> str:
 
 def _detail(review: Review) -> str:
     records, focus, post, number = review.records, review.focus, review.posterior, review.number
-    loss = "losing to cash" if records.is_sharpe else "a result below zero"
+    loss = "losing to cash" if review.cash_is_known else "a negative return"
+    loss = loss if records.is_sharpe else "a result below zero"
     when = f"over the next {span(review.assumptions.horizon)}" if review.recorded_years else "on a repeat"
-    sentences = [
-        f"There is {a_chance(post.p_best[focus])} that this is truly the best manager, "
-        f"and {a_chance(review.chance_of_loss)} of {loss} {when}."
-    ]
-    if review.leader != focus:
+    classes = records.twin_of == records.twin_of[focus] if not review.model.plain else [focus]
+    best = f"There is {a_chance(post.p_best[classes].sum())} that this is truly the best manager, and"
+    sentences = (
+        [f"{best} {a_chance(review.chance_of_loss)} of {loss} {when}."] if review.contenders[focus] else []
+    )
+    if number(post.mean[review.leader]) != number(post.mean[focus]):
         sentences.append(
             f"{records.names[review.leader]} has the best shrunk estimate,"
             f" {number(post.mean[review.leader])}."
@@ -68,45 +67,60 @@ def _detail(review: Review) -> str:
     if records.looks_smoothed[focus]:
         sentences.append(
             f"{review.focus_name}'s returns look smoothed; corrected for that, the record is"
-            f" {number(records.estimate[focus])}."
+            f" {number(records.raw[focus] + post.bridge['smoothing'][focus])}."
         )
     if standing := STANDINGS.get(records.roster.standing[focus]):
         sentences.append(f"{review.focus_name} {standing}.")
     return " ".join(sentences)
 
 
-def _outlier(review: Review) -> int | None:
-    """A manager whose record a normal population cannot explain."""
-    if review.prior.family != "normal" or review.prior.tau is not None:
-        return None
-    surprise = np.abs(review.posterior.surprise)
-    beyond = surprise > -ndtri(RARE / 2 / surprise.size)
-    return review.focus if beyond[review.focus] else int(surprise.argmax()) if beyond.any() else None
+def _due_diligence(review: Review) -> str | None:
+    names = review.records.names
+    if review.exceptional[review.focus]:
+        return (
+            f"{review.focus_name}'s record is too good to be ordinary, and calls for due diligence: selling"
+            " insurance, stale prices and fraud all look like this until they fail, which these chances"
+            " leave out."
+        )
+    others = [names[each] for each in np.flatnonzero(review.exceptional & review.contenders)]
+    return (
+        f"Too good to be ordinary, and so in need of due diligence: {listed(others, 2)}." if others else None
+    )
 
 
 def _cautions(review: Review) -> list[str]:
-    cautions, diagnostics = [], review.posterior.diagnostics
+    cautions, post = [], review.posterior
     if not review.can_learn:
+        funds = len(review.records) if review.model.plain else review.records.pooled.size
+        few = counted(funds, "manager" if funds == len(review.records) else "separate fund")
         cautions.append(
-            f"With {counted(len(review.records), 'manager')}, the spread of true skill (τ) cannot be learnt. "
-            f"It is set at {review.number(review.posterior.tau.mean)}; try other values."
+            f"With {few}, the spread of true skill (τ) cannot be learnt. "
+            f"It is set at {review.number(post.tau.mean)}; try other values."
         )
     if review.indistinguishable:
+        unlike = np.ptp(post.anchor) > post.tau.mean and not review.model.plain
         cautions.append(
-            "The records cannot tell these managers apart: luck alone could explain their differences."
+            "The records cannot tell these managers apart beyond how each trades: the rest may be luck."
+            if unlike
+            else "The records cannot tell these managers apart: luck alone could explain their differences."
         )
-    if (outlier := _outlier(review)) is not None:
+    if diligence := _due_diligence(review):
+        cautions.append(diligence)
+    if review.prior.family == "normal" and review.prior.tau is None and review.outlying.any():
+        outlier = review.focus if review.outlying[review.focus] else int(np.abs(post.surprise).argmax())
         cautions.append(
             f"{review.records.names[outlier]} is too far from the rest for the normal prior, which may shrink"
-            " it far too much. Check its data, then try a Student-t prior."
+            " it far too much."
         )
     if not review.prior.integrated:
         cautions.append(
             "This prior is fitted and then taken as known, so the ranges and chances are too confident."
         )
-    if diagnostics and not diagnostics.passed:
-        cautions.append("The sampler has not settled, so treat these figures as rough.")
     return cautions
+
+
+def _premium(review: Review) -> str:
+    return f"{decimal(review.model.premium)} ± {decimal(review.model.premium_spread)}"
 
 
 def departures(review: Review) -> list[str]:
@@ -115,8 +129,16 @@ def departures(review: Review) -> list[str]:
         found.append(f"records earned over {assumptions.years:g} years, not {review.recorded_years:.3g}")
     if assumptions.tau is not None:
         found.append(f"spread of true skill (τ) fixed at {review.number(assumptions.tau)}")
-    if assumptions.prior != "normal":
+    if review.prior.family != review.usual.prior.family:
         found.append(f"{review.prior.name} prior")
+    if review.model.plain != review.dataset.simulated:
+        found.append(
+            "the plain model, with no market, strategies or share classes"
+            if review.model.plain
+            else "the full model"
+        )
+    if review.posterior.market is not None and {"premium", "premium_spread"} & set(assumptions.changed()):
+        found.append(f"a shared market expected to earn {_premium(review)}")
     return found
 
 
@@ -124,26 +146,32 @@ def priors_in_use(review: Review) -> str:
     prior = review.prior
     if not prior.integrated:
         return "Priors: a population of any shape, fitted to the records."
+    if (heavy := review.posterior.heavy_tails) is not None:
+        return f"Priors: tails learnt from the records (chance of heavy tails {chance(heavy)})."
     shape = (
         f"{prior.family.capitalize()} skill with {prior.nu:g} degrees of freedom"
         if prior.takes_nu
         else f"{prior.name} skill"
     )
+    if not review.model.plain and review.records.returns is not None:
+        return f"Priors: {shape.replace('Normal', 'normal')}."
     flat = "its centre and spread (τ)" if prior.tau is None else "its centre"
     return f"Priors: {shape.replace('Normal', 'normal')}, flat on {flat}."
 
 
 def _basis(review: Review) -> str:
     parts = []
-    if review.plug_in is not None:
+    if review.model.plain and review.plug_in is not None:
         parts.append(f"Empirical-Bayes estimate: {review.number(review.plug_in.post_mean[review.focus])}.")
     parts.append(priors_in_use(review))
     if review.records.corr is not None:
         parts.append(
             f"Allows for shared luck (average correlation {review.records.average_correlation:.2f})."
         )
-    if review.posterior.diagnostics:
-        parts.append(f"Sampled: {review.posterior.diagnostics}.")
+    if (market := review.posterior.market) is not None:
+        parts.append(f"Their shared market is expected to earn {decimal(market)} (prior {_premium(review)}).")
+    if not review.cash_is_known:
+        parts.append("No cash was subtracted: if these are total returns, every figure is too high.")
     return " ".join(parts)
 
 

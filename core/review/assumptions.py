@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.errors import InputError
+from core.model.model import Model
 from core.posterior.families import FAMILIES, prior_named
 from core.posterior.prior import USUAL_NU
 from core.review.adjustable import Adjustable, manager, number, setting
@@ -20,10 +21,15 @@ def _choices(typed: Any) -> tuple[tuple[str, str], ...]:
 class Assumptions(Adjustable):
     """None leaves a value to the data."""
 
-    prior: str = setting("normal", "The shape of the population of skill", choices=FAMILIES)
+    model: str | None = setting(
+        None, "The model: full for a file, plain for a simulation", choices=("full", "plain")
+    )
+    prior: str | None = setting(None, "The shape of the population of skill", choices=FAMILIES)
     nu: float = number(USUAL_NU, "Degrees of freedom", 2, 1000)
     years: float | None = number(None, "Track-record length", 0.05, 1000)
     tau: float | None = number(None, "Spread of true skill", 0)
+    premium: float = number(Model.premium, "Sharpe ratio expected of the shared market", -5, 5)
+    premium_spread: float = number(Model.premium_spread, "Doubt in the market's Sharpe ratio", 0, 5)
     horizon: float = number(3, "Horizon in years", 0.05, 100)
     hurdle: float | None = number(None, "Hurdle")
     focus: str | None = manager("Manager in focus")
@@ -31,4 +37,6 @@ class Assumptions(Adjustable):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        prior_named(self.prior, self.nu, self.tau)
+        if self.model not in (None, "full", "plain"):
+            raise InputError("The model must be full or plain.")
+        prior_named(self.prior or "normal", self.nu, self.tau)

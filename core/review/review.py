@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from core.arrays import Bools, Floats
 from core.caching import cached_property
@@ -16,7 +17,7 @@ from core.phrases import decimal
 from core.posterior.families import prior_named
 from core.posterior.families.normal import NormalPrior
 from core.posterior.mixture import Mixture
-from core.posterior.prior import FEWEST_TO_LEARN, Prior
+from core.posterior.prior import Prior
 from core.posterior.spread import Spread
 from core.records.records import Records
 from core.review.assumptions import Assumptions
@@ -26,6 +27,8 @@ from core.toolkit.empirical_bayes import EmpiricalBayes, plug_in
 
 HURDLE = 0.5
 SMALL_TAU = 0.2
+EXCEPTIONAL_SHARPE = 1.5  # as an estimate: about where the chance of a losing three years falls to 1%
+RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
 EXTREME = 1e5  # times the records' errors
 # The likelihood of no spread at all, against the best spread, that a one-sided 5% test would accept.
 NO_SPREAD_PLAUSIBLE = 0.26
@@ -93,14 +96,21 @@ class Review:
 
     @property
     def can_learn(self) -> bool:
-        return len(self.records) >= FEWEST_TO_LEARN
+        return self.model.can_learn(self.records)
 
     @cached_property
     def model(self) -> Model:
         assumptions, tau = self.assumptions, self.assumptions.tau
         if tau is not None and tau < self.se.min() / EXTREME:
             tau = 0.0  # the same figures, where its square would underflow
-        return Model(prior_named(assumptions.prior, assumptions.nu, tau), plain=True, stretch=self.stretch)
+        plain = assumptions.model == "plain" if assumptions.model else self.dataset.simulated
+        prior = prior_named(assumptions.prior or ("normal" if plain else "learnt"), assumptions.nu, tau)
+        return Model(prior, plain, assumptions.premium, assumptions.premium_spread, self.stretch)
+
+    @cached_property
+    def usual(self) -> "Review":
+        """With every slider and field at rest. Axes are sized by it, so that they hold still."""
+        return Review(self.dataset, Assumptions(model=self.assumptions.model))
 
     @cached_property
     def prior(self) -> Prior:
@@ -120,29 +130,51 @@ class Review:
 
     @cached_property
     def plug_in(self) -> EmpiricalBayes | None:
+        """Of the plain model, whichever is in use."""
         if not self.can_learn:
             return None
         return self.dataset.results.get(
             (plug_in, self.stretch), lambda: plug_in(self.records.estimate, self.model.noise(self.records))
         )
 
+    @property
+    def plug_in_tau(self) -> float | None:
+        """Only the plain model's τ means the same thing."""
+        return float(np.sqrt(self.plug_in.tau2)) if self.model.plain and self.plug_in else None
+
     @cached_property
     def recorded_spread(self) -> Spread | None:
-        """τ under the default assumptions, by which axes and sliders are sized so that they hold still."""
-        return Review(self.dataset).posterior.tau if self.can_learn else None
+        return self.usual.posterior.tau if self.can_learn else None
 
     @cached_property
     def indistinguishable(self) -> bool:
-        if self.learnt is None:
+        if self.learnt is None or self.outlying.any():
             return False
         values, density, _ = self.learnt.tau.curve
         return bool(values[0] == 0 and density[0] > NO_SPREAD_PLAUSIBLE * density.max())
 
-    @cached_property
+    @property
     def contenders(self) -> Bools:
-        """Terminated and closed managers inform the fit and lead nothing, unless there is no one else."""
-        active = self.records.roster.active
-        return active | (not active.any())
+        return self.records.contenders
+
+    @cached_property
+    def outlying(self) -> Bools:
+        """Further from the others than a normal population would put anyone."""
+        return np.abs(self.posterior.surprise) > -ndtri(RARE / 2 / len(self.records))
+
+    @cached_property
+    def exceptional(self) -> Bools:
+        """Records too good to be ordinary: in themselves, or beside the others."""
+        post = self.posterior
+        return (
+            (self.outlying & (post.surprise > 0))
+            | (self.records.is_sharpe & (post.mean > EXCEPTIONAL_SHARPE))
+        ) & (not self.dataset.simulated)
+
+    @property
+    def cash_is_known(self) -> bool:
+        """If not, nothing was subtracted, and nobody has said that the returns are already excess."""
+        return self.records.returns is None or self.dataset.platform.cash is not None
 
     @cached_property
     def best(self) -> int:

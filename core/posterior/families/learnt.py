@@ -4,6 +4,7 @@ from core.arrays import Floats
 from core.posterior.families.normal import NormalPrior
 from core.posterior.families.student_t import StudentT
 from core.posterior.noise import Noise
+from core.posterior.normal import fit_normal
 from core.posterior.prior import Prior, ScaleMixture
 from core.posterior.propagated import plain_system, propagated
 from core.posterior.result import Posterior
@@ -21,4 +22,6 @@ class Learnt(Prior):
         return [(1 - CHANCE_OF_HEAVY_TAILS, NormalPrior()), (CHANCE_OF_HEAVY_TAILS, StudentT(HEAVY_NU))]
 
     def posterior(self, x: Floats, noise: Noise) -> Posterior:
+        if self.tau == 0:  # no spread, so no tails
+            return fit_normal(x, noise, self)
         return propagated(plain_system(x, noise), self).posterior

@@ -75,7 +75,11 @@ def test_sensitivity_of_a_summary():
 
 def test_sensitivity_of_returns(returns):
     returns.iloc[:40, 5] = np.nan
-    review = review_from(returns.to_csv())
+    review = review_from(returns.to_csv(), model="plain")
+    full = {each.label: each.mean for each in sensitivity(review.under(model="full")).variants}
+    assert full["Common window, 2013-05 to 2017-12"] == pytest.approx(
+        core.assess(core.measure(returns[40:])).mean[review.focus]
+    )
     means = {each.label: each.mean for each in sensitivity(review).variants}
     common = core.measure(returns[40:])
     assert means["Neither correction"] == pytest.approx(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import core
 from core import InputError
 from core.phrases import a_chance, chance, decimal
 from core.report.verdict import tau_plausibility, verdict
@@ -71,10 +72,42 @@ def test_a_spread_beyond_all_reason():
         seeded_review(tau=1e50)
 
 
-def test_an_outlier_is_flagged_under_the_normal_prior_only():
+def test_a_star_is_believed_and_sent_for_due_diligence():
     text = summary_csv([5, *np.random.default_rng(0).normal(0.5, 0.6, 200)])
-    assert "too far from the rest" in said(review_from(text))
-    assert "too far from the rest" not in said(review_from(text, prior="student-t"))
+    assert review_from(text).posterior.mean[0] > 4 and "Fund 0's record is too good" in said(
+        review_from(text)
+    )
+    assert "due diligence: Fund 0." in said(review_from(text, focus=id_of("Fund 1")))
+    assert "too far from the rest" not in said(review_from(text))
+    assert "too far from the rest" in said(review_from(text, prior="normal"))
+
+
+def test_put_sellers_get_a_caution_even_when_all_are_alike():
+    returns = returns_in("clean", np.random.default_rng(0), managers=8, months=60)[0]
+    text = said(review_from((0.008 + returns / 5).to_csv()))
+    assert "<1% chance" in text and "calls for due diligence" in text
+
+
+def test_the_words_on_cash_are_true_of_what_was_computed():
+    text = returns_in("clean", np.random.default_rng(0), managers=8)[0].to_csv()
+    assert "losing to cash" not in said(review_from(text)) and "No cash was subtracted" in said(
+        review_from(text)
+    )
+    for cash in ("2%", "excess"):
+        assert "losing to cash" in said(review_from(text, {"cash": cash}))
+        assert "No cash" not in said(review_from(text, {"cash": cash}))
+
+
+def test_uploads_get_the_model_that_python_calls_assess():
+    returns = returns_in("clusters", np.random.default_rng(0), managers=20)[0]
+    records = core.measure(returns)
+    assert review_from(returns.to_csv()).posterior.mean == pytest.approx(core.assess(records).mean)
+    assert review_from(returns.to_csv(), model="plain").posterior.mean == pytest.approx(
+        core.fit(records.estimate, records.se, corr=records.corr).mean
+    )
+    few = returns.iloc[:, :3]
+    assert review_from(few.to_csv()).posterior.mean == pytest.approx(core.assess(core.measure(few)).mean)
+    assert "shared market expected to earn 0.00 ± 0.25" in said(review_from(returns.to_csv(), premium=0))
 
 
 def test_smoothing_is_stated():
