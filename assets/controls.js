@@ -1,14 +1,17 @@
-// Small jobs that the components leave to the page: picking, editing, uploading and labelling.
+// Small jobs that the components leave to the page: messages, uploading, picking and labelling.
 (() => {
-  const clientside = (window.dash_clientside = window.dash_clientside || {});
+  const clientside = (window.dash_clientside ??= {});
+  const app = (clientside.shortlist ??= {});
 
-  function tell(text, className = "notice problem") {
+  // Mirrors `notice` in components/shell/notices.py.
+  function tell(text, kind = "") {
     const element = (type, props) => ({ namespace: "dash_html_components", type, props });
-    clientside.set_props("notice", { children: element("Div", { className, children: element("P", { children: text }) }) });
+    const children = [element("P", { children: text }), element("Button", { className: "dismiss", children: "Close" })];
+    clientside.set_props("notice", { children: element("Div", { className: `notice problem ${kind}`, children }) });
   }
 
-  clientside.shortlist = {
-    ...clientside.shortlist,
+  Object.assign(app, {
+    tell,
 
     takeFile(contents, name, limit) {
       if (!contents) return clientside.no_update;
@@ -19,54 +22,42 @@
         tell(`Could not use ${name}: ${limit.message} The data in use has not changed.`);
         return clientside.no_update;
       }
-      return { name, contents, at: Date.now() };
+      return { name, contents, path: location.pathname, at: Date.now() };
     },
 
-    pickPoint: (click) => click?.points[0]?.customdata ?? clientside.no_update,
-
-    search(text, id) {
-      window.dash_ag_grid.getApiAsync(id).then((grid) => grid.setGridOption("quickFilterText", text || ""));
+    pickPoint(click) {
+      if (clientside.callback_context.triggered_id === "to-best") return null;
+      if (click) clientside.set_props("shrinkage", { clickData: null }); // or the same point could not be picked twice
+      return click?.points[0]?.customdata ?? clientside.no_update;
     },
-
-    editCapital(changes, edits) {
-      const amounts = { ...edits };
-      for (const { data, value } of changes) {
-        // Commas between thousands are dropped. Any other mark is left for the server to refuse.
-        const amount = String(value ?? "").replace(/,(?=\d{3}\b)/g, "").trim();
-        if (amount) amounts[data.id] = amount;
-        else delete amounts[data.id];
-      }
-      return amounts;
-    },
-
-    noteEdits(ticks, roles, edits) {
-      const byName = (changes, key) => Object.fromEntries((changes || []).map(({ data }) => [data.name, data[key]]));
-      return { used: { ...edits.used, ...byName(ticks, "used") }, roles: { ...edits.roles, ...byName(roles, "role") } };
-    },
-  };
-
-  window.dashAgGridFunctions = {
-    // Mirrors Column.texts in components/tables/table.py; a browser test holds the two together.
-    shown(value, kind, places) {
-      if (typeof value !== "number") return value ?? "–";
-      if (kind === "chance" && value < 0.01) return "<1%";
-      if (kind === "chance" && value > 0.99) return ">99%";
-      const digits = kind === "chance" ? 0 : places;
-      const format = { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative", roundingMode: "halfEven" };
-      const text = (kind === "number" ? value : 100 * value).toLocaleString("en-GB", format).replace("-", "−");
-      return kind === "number" ? text : `${text}%`;
-    },
-
-    pickManager({ event, data }) {
-      if (event.type === "click" || event.key === "Enter") clientside.set_props("focus", { data: data.id });
-    },
-
-    leaveGrid: () => false,
-  };
-
-  document.addEventListener("click", (event) => {
-    if (event.target.id === "choose-file") document.querySelector("#upload input").click();
   });
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.id === "choose-file") document.querySelector("#upload input").click();
+    if (target.matches("#notice .dismiss")) clientside.set_props("notice", { children: null });
+    if (!target.closest("summary")) document.querySelector("#switch details")?.removeAttribute("open");
+  });
+
+  // An answer changes the length of the words above the sliders or a grid, which must not move under the hand. The
+  // page scrolls by the difference. It cannot scroll above its top, so the verdict also keeps the room that it has had.
+  let inHand;
+  let heldAt;
+  const topOfHeld = () => inHand?.getBoundingClientRect().top;
+  const steady = new ResizeObserver(() => {
+    if (!inHand?.isConnected) return;
+    const verdict = inHand.matches(".sliders") && document.getElementById("verdict");
+    if (verdict) verdict.style.minHeight = `${verdict.getBoundingClientRect().height}px`;
+    window.scrollBy(0, topOfHeld() - heldAt);
+  });
+  function hold({ target }) {
+    inHand = target.closest(".sliders, [data-grid-id]");
+    heldAt = topOfHeld();
+    steady.disconnect();
+    steady.observe(document.body);
+  }
+  addEventListener("scroll", () => (heldAt = topOfHeld()));
+  document.addEventListener("pointerdown", hold, true);
+  document.addEventListener("keydown", hold, true);
 
   // A slider's thumb has no name or spoken value of its own.
   function labelControls() {
@@ -84,15 +75,4 @@
     document.querySelector("#upload input")?.setAttribute("aria-label", "Upload records");
   }
   setInterval(labelControls, 250);
-
-  // Dash drops a failed request silently, which would leave old figures beside a moved slider.
-  const send = window.fetch;
-  window.fetch = async (...request) => {
-    const lost = () => tell("The server did not answer, so the page is out of date. Reload it.", "notice problem halts");
-    const response = await send(...request).catch((error) => (lost(), Promise.reject(error)));
-    if (response.status === 401) location.reload();
-    else if (response.status === 413) tell("The file is larger than the server accepts. The data in use has not changed.");
-    else if (response.status >= 500) lost();
-    return response;
-  };
 })();

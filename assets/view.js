@@ -3,9 +3,11 @@
 (() => {
   const SETTLE_MS = 150;
   const PATIENCE_MS = 400;
-  const clientside = (window.dash_clientside = window.dash_clientside || {});
-  let view = {};
-  let build;
+  const LONGEST_QUERY = 2000;
+  const clientside = (window.dash_clientside ??= {});
+  const app = (clientside.shortlist ??= {});
+  let view = null; // while a page is on its way, or could not be shown, the address stands for it
+  let wiring;
   let lastValues;
   let settleTimer;
   let addressTimer;
@@ -15,29 +17,44 @@
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const isBlank = (value) => value === null || value === undefined || (typeof value !== "number" && !Object.keys(value).length);
 
-  // components/address.py reads this form.
-  function written() {
-    const pairs = ([name, value]) =>
-      typeof value === "object" ? Object.entries(value).map(([id, each]) => [`${name}.${id}`, each]) : [[name, value]];
-    return `?${new URLSearchParams(Object.entries(view).flatMap(pairs))}`;
+  // components/address.py reads this form. Servers refuse a long request line, and never see what follows a #.
+  function written(settings) {
+    const entries = Object.entries(settings);
+    const plain = new URLSearchParams(entries.filter(([, value]) => typeof value !== "object"));
+    const keyed = new URLSearchParams(
+      entries.flatMap(([name, value]) => (typeof value === "object" ? Object.entries(value).map(([key, each]) => [`${name}.${key}`, each]) : [])),
+    ).toString();
+    return `?${plain}${keyed && (keyed.length > LONGEST_QUERY ? "#" : "&")}${keyed}`.replace(/^\?$/, "");
   }
 
-  function query() {
-    const plain = Object.keys(view).length === 1;
-    return plain ? "" : written();
-  }
+  const dataIn = (query) => ["review", "version", "data"].map((name) => new URLSearchParams(query).get(name)).join();
 
   function showAddress() {
     clearTimeout(addressTimer);
-    history.replaceState(history.state, "", location.pathname + query());
+    if (!view) return;
+    const { draft, ...settings } = view;
+    history.replaceState(null, "", location.pathname + written(view));
+    sessionStorage.setItem(dataIn(location.search), written(settings));
   }
 
-  function applyControl(name, value, stops) {
-    const stop = (stops[name] || []).find(([at]) => Math.abs(at - value) <= 1e-9 * Math.abs(at));
-    for (const [key, setting] of Object.entries(stop ? stop[1] : { [name]: value })) {
-      if (isBlank(setting)) delete view[key];
-      else view[key] = setting;
+  // A name such as capital.ID is one entry of a setting.
+  function apply(changes) {
+    const copied = {};
+    for (const [path, value] of Object.entries(changes)) {
+      const [name, key] = path.split(".");
+      const holder = key ? (copied[name] ??= { ...view[name] }) : view;
+      if (isBlank(value)) delete holder[key ?? name];
+      else holder[key ?? name] = value;
     }
+    if (!isBlank(copied)) apply(copied);
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(showAddress, SETTLE_MS);
+    if (document.querySelector("#notice .halts")) clientside.set_props("notice", { children: null });
+  }
+
+  function meaning(name, value) {
+    const stop = (wiring.stops[name] || []).find(([at]) => Math.abs(at - value) <= 1e-9 * Math.abs(at));
+    return stop ? stop[1] : { [name]: value };
   }
 
   // Only a slow answer fades the figures: restyling the page for every quick one would make it slow.
@@ -52,74 +69,76 @@
 
   function start(initial) {
     clearTimeout(settleTimer);
-    view = { ...initial };
+    view = initial && { ...initial };
     settled = { ...initial };
     showWaiting(false);
   }
 
-  function settleSoon(page) {
+  function settleSoon() {
     settleTimer = setTimeout(() => {
       if (same(view, settled)) return;
       settled = { ...view };
-      clientside.set_props(`${page}-settled`, { data: settled });
+      clientside.set_props(`${wiring.page}-settled`, { data: settled });
     }, SETTLE_MS);
   }
 
-  clientside.shortlist = {
-    ...clientside.shortlist,
+  Object.assign(app, {
+    written,
+    view: () => view,
+    asLastLeft: (query) => sessionStorage.getItem(dataIn(query)),
 
-    opened(opened) {
-      start(opened || { data: "" });
-      if (opened) showAddress();
+    // The query and the fragment, without the file that only the Data page shows.
+    query() {
+      showAddress();
+      return location.search.replace(/&?\bdraft=\w+/, "") + location.hash;
     },
 
-    ask(busy, ...values) {
-      const [wiring, asked] = values.splice(-2);
-      if (wiring.build !== build) {
-        [build, lastValues] = [wiring.build, values];
+    // After Back or Forward, the address is already another page's.
+    leave(isHistory) {
+      if (!isHistory) showAddress();
+      clearTimeout(addressTimer);
+      start(null);
+    },
+
+    opened(opened) {
+      start(opened);
+      showAddress();
+      app.arrived();
+    },
+
+    change(changes) {
+      if (!view || isBlank(changes)) return;
+      apply(changes);
+      showAddress();
+      clientside.set_props(`${wiring.page}-changed`, { data: Math.random() });
+    },
+
+    ask(busy, _, ...values) {
+      const [current, asked] = values.splice(-2);
+      if (current.build !== wiring?.build) {
+        [wiring, lastValues] = [current, values];
         start(asked);
       }
+      if (!view) return clientside.no_update;
       // Only a control that has moved changes the view, so a link's settings need not sit on a stop.
-      const moved = wiring.names.filter((_, index) => !same(values[index], lastValues[index]));
-      moved.forEach((name) => applyControl(name, values[wiring.names.indexOf(name)], wiring.stops));
+      wiring.names.forEach((name, index) => same(values[index], lastValues[index]) || apply(meaning(name, values[index])));
       lastValues = values;
 
       clearTimeout(settleTimer);
-      if (moved.length) {
-        clearTimeout(addressTimer);
-        addressTimer = setTimeout(showAddress, SETTLE_MS);
-        if (document.querySelector("#notice .halts")) clientside.set_props("notice", { children: null });
-      }
       const isCurrent = same(view, asked);
       showWaiting(busy || !isCurrent, !busy);
-      if (!busy && isCurrent) settleSoon(wiring.page);
+      if (!busy && isCurrent) settleSoon();
       else if (!busy) clientside.set_props(`${wiring.page}-view`, { data: { ...view } });
       return clientside.no_update;
     },
 
-    reset: (_, wiring) => ["years", "tau", "prior"].map((name) => wiring.stops[name][0][0]),
-  };
-
-  function copyLink(button) {
-    const link = location.origin + location.pathname.replace(/data$/, "") + query();
-    const offer = () => window.prompt("Copy this link:", link);
-    if (!navigator.clipboard) return offer(); // browsers withhold it over plain HTTP
-    return navigator.clipboard.writeText(link).then(() => {
-      button.textContent = "Link copied";
-      setTimeout(() => (button.textContent = "Copy link"), 2000);
-    }, offer);
-  }
-
-  document.addEventListener("click", (event) => {
-    const target = event.target.closest("a.page-link, a.with-view, #copy-link");
-    if (!target) return;
-    if (target.id === "copy-link") return void copyLink(target);
-    const isDownload = target.classList.contains("with-view");
-    target.search = isDownload ? written() : query();
-    if (isDownload || event.ctrlKey || event.metaKey || target.pathname === location.pathname) return;
-    event.preventDefault();
-    showAddress();
-    clientside.set_props("url", { pathname: target.pathname, search: target.search });
-    window.scrollTo(0, 0);
+    // A slider may sit on its first stop while a link's setting is still in force.
+    reset() {
+      const firsts = clientside.callback_context.outputs_list.map(({ id }) => wiring.stops[id][0]);
+      app.change(Object.assign({}, ...firsts.map(([, settings]) => settings)));
+      return firsts.map(([at]) => at);
+    },
   });
+
+  addEventListener("submit", () => sessionStorage.clear()); // the only form is the one that signs out
 })();

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import urlencode
 
-# Which data (`data`, and `review` and `version` for a saved review), and the settings off their defaults.
+# Which data, and the settings off their defaults. `data` is the start of a bundle's key. With `review` and
+# `version` it is that saved review's, or an upload that is to become its next version.
 View = Mapping[str, Any]
 
 
@@ -18,3 +20,8 @@ def view_in(query: Iterable[tuple[str, str]]) -> dict[str, Any]:
         else:
             plain[key] = value
     return plain | by_manager
+
+
+def query_of(view: View) -> str:
+    """For a view with no setting by manager."""
+    return f"?{urlencode(view)}"

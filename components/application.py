@@ -58,7 +58,7 @@ def build(settings: Settings, local: bool) -> Dash:
         index_string=frame.INDEX,
     )
     app.layout = frame.layout()
-    frame.register(app)
+    frame.register(app, settings.prefix)
     upload.register(app)
     downloads.register(server, settings.prefix)
     guard.add_headers(server, settings, app.csp_hashes())

@@ -2,10 +2,12 @@
 
 import io
 from collections.abc import Callable
+from typing import Any
 
-from flask import Flask, Response, abort, request, send_file
+from flask import Flask, abort, render_template_string, request, send_file
 
 from components.address import View, view_in
+from components.links import asset_link, link_to
 from components.pack.forms import FORMS
 from components.tables.of_review import managers_table
 from components.tables.of_snapshot import snapshot_table
@@ -14,35 +16,56 @@ from components.workspace import workspace
 from core.errors import InputError
 from core.review.review import Review
 
+FAILED = """<!doctype html>
+<html lang="en">
+<head><title>Shortlist</title><link rel="stylesheet" href="{{ style }}"></head>
+<body class="sheet"><section>
+<h1>The file could not be made</h1><p class="reason">{{ reason }}</p>
+<a href="{{ back }}">Go to the Review page</a>
+</section></body>
+</html>"""
 
-def _as_csv(table: Table) -> bytes:
-    return as_csv(table).encode("utf-8-sig")
+
+def _review(view: View) -> Review:
+    return workspace().open(view).confirmed
 
 
-def _as_saved(view: View) -> bytes:
+def _as_saved(view: View) -> Table:
     if (saved := workspace().saved(view)) is None:
         raise InputError("This is not a saved review.")
-    return _as_csv(snapshot_table(workspace().snapshot(saved)))
+    return snapshot_table(workspace().snapshot(saved))
 
 
-def _of_review(make: Callable[[Review], bytes]) -> Callable[[View], bytes]:
-    return lambda view: make(workspace().open(view).confirmed)
-
-
-MAKERS = {
-    **{f"pack{suffix}": _of_review(make) for suffix, make in FORMS.items()},
-    "managers.csv": _of_review(lambda review: _as_csv(managers_table(review))),
+PACKS = {f"pack{suffix}": make for suffix, make in FORMS.items()}
+TABLES: dict[str, Callable[[View], Table]] = {
+    "managers.csv": lambda view: managers_table(_review(view)),
     "as-saved.csv": _as_saved,
 }
 
 
+def _content(name: str, view: View, rows: list[int] | None) -> bytes:
+    if name in PACKS:
+        return PACKS[name](_review(view))
+    table = TABLES[name](view)
+    return as_csv(table if rows is None else table.rows_at(rows)).encode("utf-8-sig")
+
+
 def register(server: Flask, prefix: str) -> None:
-    @server.get(f"{prefix}download/<name>")
-    def download(name: str) -> Response:
-        if name not in MAKERS:
+    @server.route(f"{prefix}download/<name>", methods=["GET", "POST"])
+    def download(name: str) -> Any:
+        """The page posts its view, which may be too long for an address, and the rows that it shows."""
+        if name not in PACKS and name not in TABLES:
             abort(404)
+        asked: Any = (
+            request.get_json() if request.method == "POST" else {"view": view_in(request.args.items())}
+        )
         try:
-            content = MAKERS[name](view_in(request.args.items()))
+            content = _content(name, asked["view"], asked.get("rows"))
         except InputError as error:
-            abort(400, str(error))
+            if "text/html" not in request.headers.get("Accept", ""):
+                return str(error), 400, {"Content-Type": "text/plain; charset=utf-8"}
+            back = f"{link_to('/')}?{request.query_string.decode(errors='replace')}"
+            return render_template_string(
+                FAILED, reason=error, back=back, style=asset_link("shortlist.css")
+            ), 400
         return send_file(io.BytesIO(content), as_attachment=True, download_name=f"shortlist-{name}")

@@ -9,19 +9,18 @@ from dash import (
     Dash,
     Input,
     Output,
-    ctx,
     dcc,
     html,
 )
 
 from components.access.identity import current_user
-from components.address import View, view_in
+from components.address import View, query_of, view_in
 from components.links import link_to, page_of
 from components.pages import allocation, as_saved, data, evidence, lab, review
-from components.shell import unplaced, upload
+from components.shell import entries, switch, unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
-from components.workspace import KEY_LENGTH, NoLongerReads, Opened, StaleView, link_of, workspace
+from components.workspace import NoLongerReads, Opened, StaleView, link_of, workspace
 from core.errors import InputError
 from core.phrases import counted
 from core.source import SEEDED
@@ -44,7 +43,7 @@ INDEX = """<!doctype html>
 def layout() -> html.Div:
     """The same for everyone: it holds no data."""
     actions = [
-        html.Button("Back to the seeded platform", id="use-seeded", hidden=True),
+        html.Div(id="switch"),
         html.Div(dcc.Upload(html.Button("Upload records"), id="upload"), id="upload-holder", hidden=True),
         html.Button("Copy link", id="copy-link", hidden=True),
         html.Div(id="account"),
@@ -54,10 +53,16 @@ def layout() -> html.Div:
         html.Nav(id="nav"),
         html.Div(actions, className="actions"),
     ]
+    offline = [
+        html.P(
+            "The server is not answering, so the page is out of date. It will catch up when the server does."
+        ),
+        html.Button("Try again", id="try-again"),
+    ]
     return html.Div(
         [
-            dcc.Location(id="url", refresh=False),
             dcc.Store(id="redraw"),
+            dcc.Store(id="asked"),
             dcc.Store(id="opened-view"),
             html.Header(
                 [
@@ -65,6 +70,8 @@ def layout() -> html.Div:
                     html.P(id="data-name"),
                     *upload.layout(),
                     html.Div(id="notice", role="alert"),
+                    html.Div(id="working", role="status"),
+                    html.Div(offline, id="connection", className="notice problem", role="alert"),
                 ]
             ),
             html.Main(id="page", className="panel"),
@@ -85,7 +92,7 @@ def _navigation(path: str) -> list[html.A]:
     ]
 
 
-def _data_name(opened: Opened) -> list[Any]:
+def _data_name(path: str, opened: Opened) -> list[Any]:
     dataset, saved = opened.review.dataset, opened.saved
     records = dataset.records
     facts = [counted(len(records), "manager")]
@@ -98,12 +105,20 @@ def _data_name(opened: Opened) -> list[Any]:
         ]
     if saved is None:
         return [html.Strong(dataset.label), *(f" · {fact}" for fact in facts)]
-    return _saved_name(saved, dataset.label, *facts)
+    changed = [] if opened.has_saved_data else ["read differently since, and not saved"]
+    return _saved_name(path, saved, *changed, dataset.label, *facts)
 
 
-def _saved_name(saved: SavedReview, *more: str) -> list[Any]:
+def _saved_name(path: str, saved: SavedReview, *more: str) -> list[Any]:
     facts = [f"version {saved.version}, saved {saved.saved_at[:10]} by {saved.saved_by}", *more]
-    return [html.Strong(saved.name), *(f" · {fact}" for fact in facts)]
+    parts = [html.Strong(saved.name), *(f" · {fact}" for fact in facts)]
+    if (latest := workspace().reviews.open(saved.token)).version > saved.version:
+        said = f"There is a later version, {latest.version}"
+        parts += [
+            " · ",
+            html.A(said, href=link_to(f"/{path}") + query_of(link_of(latest)), id="later-version"),
+        ]
+    return parts
 
 
 def _account() -> html.Form | None:
@@ -122,12 +137,20 @@ class Shown:
     view: dict[str, Any] | None = None
     data_name: list[Any] | None = None
     warning: Any = None
+    can_share: bool = False  # whether someone else could open its address
 
 
-def _opened_page(path: str, opened: Opened, warning: Any) -> Shown:
+def _opened_page(path: str, view: View, problem: str = "") -> Shown:
+    opened = workspace().open(view, forgiving=True)
+    if opened.refused:
+        problem = (
+            f"Some settings could not be used, and are back at their defaults. {' '.join(opened.refused)}"
+        )
     stood, drift = as_saved.in_place_of(path, opened)
-    page = stood or PAGES[path][1].layout(opened)
-    return Shown([unplaced.layout(opened), *page], opened.view, _data_name(opened), warning or drift)
+    page = [unplaced.layout(opened), *(stood or PAGES[path][1].layout(opened))]
+    can_share = opened.has_saved_data or opened.review.dataset.key == SEEDED.key
+    warning = notice(problem) if problem else drift
+    return Shown(page, opened.view, _data_name(path, opened), warning, can_share)
 
 
 def _page(path: str, view: View) -> Shown:
@@ -135,18 +158,29 @@ def _page(path: str, view: View) -> Shown:
         if path not in PAGES:
             raise InputError("There is no page at this address.")
         try:
-            return _opened_page(path, workspace().open(view), None)
+            return _opened_page(path, view)
         except StaleView as stale:
-            link = {name: view[name] for name in ("review", "version") if name in view}
-            return _opened_page(path, workspace().open(link), notice(str(stale)))
+            return _opened_page(
+                path, {name: view[name] for name in ("review", "version") if name in view}, str(stale)
+            )
     except NoLongerReads as error:
-        return Shown(as_saved.unreadable(error), link_of(error.saved), _saved_name(error.saved))
+        saved = error.saved
+        return Shown(as_saved.unreadable(error), link_of(saved), _saved_name(path, saved), can_share=True)
     except InputError as error:
         home = html.A("Go to the Review page", href=link_to("/"))
         return Shown([html.H1("This page cannot be shown"), html.P(str(error), className="reason"), home])
 
 
-def register(app: Dash) -> None:
+def _message(asked: dict[str, Any]) -> html.Div | None:
+    said = asked.get("problem") or asked.get("message")
+    return notice(said, problem=bool(asked.get("problem"))) if said else None
+
+
+def register(app: Dash, prefix: str) -> None:
+    app.clientside_callback(
+        ClientsideFunction("shortlist", "route"), Output("asked", "data"), Input("redraw", "data")
+    )
+
     @app.callback(
         Output("page", "children"),
         Output("nav", "children"),
@@ -154,38 +188,38 @@ def register(app: Dash) -> None:
         Output("notice", "children"),
         Output("account", "children"),
         Output("opened-view", "data"),
-        Output("use-seeded", "hidden"),
+        Output("switch", "children"),
         Output("upload-holder", "hidden"),
         Output("copy-link", "hidden"),
-        Input("url", "pathname"),
-        Input("url", "search"),
-        Input("redraw", "data"),
+        Input("asked", "data"),
     )
-    def show_page(pathname: str, search: str | None, redraw: dict[str, Any] | None) -> tuple[Any, ...]:
-        path = page_of(pathname)
-        asked: dict[str, Any] = (
-            redraw
-            if redraw and ctx.triggered_id == "redraw"
-            else {"view": view_in(parse_qsl((search or "").lstrip("?")))}
-        )
-        shown, message = _page(path, asked["view"]), asked.get("message")
-        view = shown.view or {}
-        seeded = "review" not in view and view.get("data") == SEEDED.key[:KEY_LENGTH]
+    def show_page(asked: dict[str, Any]) -> tuple[Any, ...]:
+        path, view = page_of(asked["path"]), view_in(parse_qsl(asked["query"]))
+        if path != "data" or not current_user().is_analyst:
+            view.pop("draft", None)
+        shown = _page(path, view)
+        if shown.view and asked.get("chosen"):
+            switch.remember(shown.view)
         return (
             # A new key makes the page start afresh instead of inheriting the last one's controls.
-            html.Div(shown.page, key=f"{path} {search} {asked.get('once')}"),
+            html.Div(shown.page, key=f"{path} {asked.get('once')}"),
             _navigation(path),
             shown.data_name,
-            shown.warning or (message and notice(message, problem=False)),
+            [_message(asked), shown.warning],
             _account(),
             shown.view,
-            seeded,
+            switch.layout(path if path in PAGES else "", shown.view or {}),
             not current_user().is_analyst,
-            not (seeded or "review" in view),
+            not shown.can_share,
         )
 
     app.clientside_callback(ClientsideFunction("shortlist", "opened"), Input("opened-view", "data"))
+    app.clientside_callback(ClientsideFunction("shortlist", "working"), Input("working", "children"))
     unplaced.register(app)
     as_saved.register(app)
     for _, page in PAGES.values():
         page.register(app)
+    readers = {
+        name: read for _, page in PAGES.values() for name, read in getattr(page, "ENTRY_READERS", {}).items()
+    }
+    entries.register(app.server, prefix, readers)

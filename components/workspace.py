@@ -11,18 +11,21 @@ from components.datasets import Datasets
 from core.errors import InputError
 from core.report.snapshot import Snapshot
 from core.review.dataset import Dataset
-from core.review.placing import Edit, place, with_saved_focus
+from core.review.placing import Edit, place, with_edits, with_saved_focus
 from core.review.review import Review
+from core.review.usable import usable
 from core.source import SEEDED
 from core.storage.database import Database, StorageError
 from core.storage.reviews import Reviews, SavedReview
 from core.storage.uploads import Uploads
 
 KEY_LENGTH = 10
+# Carried with the settings, though no review depends on them: the Lab's recipe, and a file not yet read.
+ASIDES = ("lab", "draft")
 
 
 class StaleView(InputError):
-    """The page shows data that is no longer this browser's."""
+    """The view names data that is not, or is no longer, this person's."""
 
 
 class NoLongerReads(InputError):
@@ -43,16 +46,26 @@ class Opened:
     saved: SavedReview | None = None
     unplaced: list[Edit] = field(default_factory=list)  # not applied until someone says whose they are
     recomputed: bool = False  # the reader has asked for this release's figures, not the saved ones
+    asides: View = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)  # why each setting that was left out could not be used
 
     @property
     def view(self) -> dict[str, Any]:
-        flags = {"unconfirmed": self.saved and self.unplaced, "recompute": self.recomputed}
-        return (
+        """It keeps the edits of managers who are not ranked, until someone confirms or drops them."""
+        waiting = [edit for edit in self.unplaced if isinstance(edit.manager, str)]
+        flags = {"unconfirmed": self.saved and waiting != self.unplaced, "recompute": self.recomputed}
+        view = (
             (link_of(self.saved) if self.saved else {})
             | {"data": self.review.dataset.key[:KEY_LENGTH]}
-            | self.review.settings
+            | with_edits(self.review.settings, waiting)
             | {name: 1 for name, is_set in flags.items() if is_set}
+            | dict(self.asides)
         )
+        return {name: value for name, value in view.items() if value != {}}
+
+    @property
+    def has_saved_data(self) -> bool:
+        return self.saved is not None and self.saved.bundle == self.review.dataset.key
 
     @property
     def confirmed(self) -> Review:
@@ -88,14 +101,23 @@ class Workspace:
     def snapshot(self, saved: SavedReview) -> Snapshot:
         return Snapshot(**self.reviews.snapshot(saved.token, saved.version))
 
-    def open(self, view: View) -> Opened:
+    def key_of(self, view: View, saved: SavedReview | None) -> str:
+        """A view that names no data opens the saved review's, or else what this person last chose."""
+        if "data" not in view:
+            return saved.bundle if saved else self.uploads.active(owner_id()) or SEEDED.key
+        shared = saved.bundle if saved else SEEDED.key
+        if view["data"] == shared[:KEY_LENGTH]:
+            return shared
+        if (upload := self.uploads.find(owner_id(), str(view["data"]))) and upload.readable:
+            return upload.key
+        raise StaleView(
+            "Those settings were for other data, which has expired or is private to someone else."
+        )
+
+    def open(self, view: View, forgiving: bool = False) -> Opened:
+        """`forgiving` leaves out a setting that cannot be used, where otherwise it would refuse the view."""
         saved = self.saved(view)
-        key = saved.bundle if saved else self.uploads.active(owner_id()) or SEEDED.key
-        if view.get("data", key[:KEY_LENGTH]) != key[:KEY_LENGTH]:
-            raise StaleView(
-                "Those settings were for other data, which has been replaced, has expired, or is private to"
-                " another browser."
-            )
+        key = self.key_of(view, saved)
         try:
             dataset = self.datasets.stored(key)
         except InputError as reason:
@@ -104,16 +126,19 @@ class Workspace:
             raise NoLongerReads(saved, reason) from reason
         asked = {name: value for name, value in view.items() if name != "positions"}
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
-        settings, unplaced = _placed(
-            _settings_of(saved, dataset) | asked if saved and "data" not in view else asked, dataset, saved
-        )
-        if saved and view.get("unconfirmed") and not unplaced:
+        if saved and ("data" not in view or view.get("as_saved")):
+            asked = _settings_of(saved, dataset) | asked
+        settings, unplaced = _placed(asked, dataset, saved)
+        if saved and saved.format == 1 and view.get("unconfirmed") and not unplaced:
             unplaced = _placed(saved.settings, dataset, saved)[1]
-        return Opened(Review.of(dataset, settings), saved, unplaced, bool(saved and view.get("recompute")))
+        settings, refused = usable(settings, dataset) if forgiving else (settings, [])
+        asides = {name: view[name] for name in ASIDES if name in view}
+        recomputed = bool(saved and view.get("recompute"))
+        return Opened(Review.of(dataset, settings), saved, unplaced, recomputed, asides, refused)
 
     def is_as_saved(self, opened: Opened) -> bool:
-        """Whether the settings are those that were saved."""
-        if opened.saved is None:
+        """Whether the data and the settings are those that were saved."""
+        if opened.saved is None or not opened.has_saved_data:
             return False
         dataset = opened.review.dataset
         return (

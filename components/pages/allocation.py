@@ -1,12 +1,24 @@
 """Allocation: what do we do with the capital?"""
 
+from collections.abc import Callable
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+import numpy as np
+from dash import Dash, Input, Output, html
 
 from components.address import View
 from components.figures.allocation import forest
-from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
+from components.shell.grid import (
+    column_defs,
+    editable,
+    filling,
+    filling_of,
+    grid,
+    row_data,
+    search_box,
+    wire_filling,
+    wire_search,
+)
 from components.shell.view import Controls
 from components.shell.widgets import (
     chart,
@@ -21,32 +33,51 @@ from components.shell.widgets import (
     panel,
     row,
     section,
-    typed_number,
+    setting_field,
 )
 from components.tables.of_review import weights_table
+from components.tables.table import Column, Table, text
 from components.workspace import Opened, review_of
 from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking, score_candidate
 from core.errors import InputError
+from core.numerals import typed_number
 from core.phrases import a_chance, decimal
 from core.report.decision import allocation_notes, proposal_detail, proposal_finding, weights_finding
 from core.report.ranks import head_to_head, list_findings, time_to_know
+from core.review.policy import Policy, read_amount
 from core.review.review import Review
 
-CONTROLS = Controls(
-    "allocation",
-    {
-        name: (f"set-{name}", "value")
-        for name in ("focus", "multiple", "confidence", "cap", "turnover", "hurdle", "false_picks", "rival")
-    }
-    | {"capital": ("set-capital", "data")},
-)
+CONTROLS = Controls("allocation", {name: (f"set-{name}", "value") for name in ("focus", "rival")})
 CANDIDATE = {
     "sharpe": ("Sharpe ratio", 1.5),
     "years": ("Years", 5),
     "mean": ("Prior's mean", 0.2),
     "sd": ("Prior's spread", 0.5),
 }
+
+
+def _given_capital(review: Review) -> dict[str, float]:
+    """By manager id: the file's, with the edits over it."""
+    roster = review.records.roster
+    in_file = {
+        id: float(each) for id, each in zip(roster.ids, roster.capital, strict=True) if not np.isnan(each)
+    }
+    return in_file | dict(review.policy.capital)
+
+
+def _capital_reader(opened: Opened) -> Callable[[str, str], float]:
+    largest = max(_given_capital(opened.review).values(), default=0)
+    return lambda _, typed: read_amount(typed, beside=largest)
+
+
+ENTRY_READERS = {"capital": _capital_reader}
+
+
+def _limit(policy: Policy, name: str, label: str) -> html.Label:
+    return setting_field(
+        f"set-{name}", name, label, getattr(policy, name), getattr(Policy(), name) or "automatic"
+    )
 
 
 def _candidate_section() -> html.Section:
@@ -75,23 +106,23 @@ def layout(opened: Opened) -> list[Any]:
         allocation = Allocation(review)
     except InputError as reason:
         return [title, html.P(str(reason), className="reason")]
+    rival = review.records.roster.position(policy.rival) if policy.rival else None
     return [
         CONTROLS.stores(opened.view),
-        dcc.Store(id="set-capital", data=dict(policy.capital)),
         title,
         section(
             "Proposal check",
             row(
                 manager_field("set-focus", "Manager", review, allocation.manager),
-                number_field("set-multiple", "Multiply capital by", policy.multiple),
-                number_field("set-confidence", "Confidence required, %", policy.confidence),
+                _limit(policy, "multiple", "Multiply capital by"),
+                _limit(policy, "confidence", "Confidence required, %"),
             ),
             panel("proposal"),
         ),
         row(
             section(
                 "Head-to-head",
-                row(manager_field("set-rival", "Against", review, Ranking(allocation).rival)),
+                row(manager_field("set-rival", "Against", review, rival, clearable=True, placeholder="")),
                 panel("head-to-head"),
             ),
             section("Time to know", finding(time_to_know(review), "time-to-know")),
@@ -100,8 +131,8 @@ def layout(opened: Opened) -> list[Any]:
         section(
             "Suggested weights",
             row(
-                number_field("set-cap", "Cap per manager, %", policy.cap, "automatic"),
-                number_field("set-turnover", "Most capital moved, %", policy.turnover),
+                _limit(policy, "cap", "Cap per manager, %"),
+                _limit(policy, "turnover", "Most capital moved, %"),
                 search_box("weights"),
             ),
             panel("weights-summary"),
@@ -109,14 +140,15 @@ def layout(opened: Opened) -> list[Any]:
             about=(
                 "Long only, for the best expected platform Sharpe ratio given the doubt in each estimate."
                 " Unlike a single proposal, this moves capital from the weak to the strong all at once, so no"
-                " one move has to be proven. Click a capital figure to edit it."
+                " one move has to be proven. Click a capital figure to edit it, or paste a column over it,"
+                " with or without names."
             ),
         ),
         section(
             "Shortlist and watch list",
             row(
-                number_field("set-hurdle", "Hurdle", review.hurdle),
-                number_field("set-false_picks", "False picks allowed, %", policy.false_picks),
+                setting_field("set-hurdle", "hurdle", "Hurdle", review.hurdle, review.usual.hurdle),
+                _limit(policy, "false_picks", "False picks allowed, %"),
             ),
             panel("lists"),
         ),
@@ -128,6 +160,17 @@ def _proposal(allocation: Allocation) -> list[Any]:
     return [finding(proposal_finding(allocation.proposal)), html.P(proposal_detail(allocation.proposal))]
 
 
+def _weights(allocation: Allocation, with_suggestion: bool) -> Table:
+    """Where no one has any capital, the table is still there to give some."""
+    try:
+        return weights_table(allocation, with_suggestion)
+    except InputError:
+        names = allocation.review.records.names
+        estimates = Column("mean", "Shrunk estimate", allocation.review.posterior.mean)
+        capital = Column("capital", "Capital", np.zeros(len(names)))
+        return Table("Weights", [text("name", "Manager", names), estimates, capital])
+
+
 def _lists(ranking: Ranking) -> list[Any]:
     plot = html.Div(chart("forest", forest(ranking)), className="scrolls tall", tabIndex=0)
     return [*map(finding, list_findings(ranking)), plot]
@@ -136,7 +179,7 @@ def _lists(ranking: Ranking) -> list[Any]:
 def _candidate(review: Review, own_prior: bool, typed: tuple[str, ...]) -> html.P:
     wanted = list(CANDIDATE.values())[: 4 if own_prior else 2]
     sharpe, years, *prior = (
-        typed_number(text, label) for text, (label, _) in zip(typed, wanted, strict=False)
+        typed_number(each, label) for each, (label, _) in zip(typed, wanted, strict=False)
     )
     belief = score_candidate(review, sharpe, years, (prior[0], prior[1]) if prior else None)
     low, high = belief.interval()
@@ -150,17 +193,12 @@ def _candidate(review: Review, own_prior: bool, typed: tuple[str, ...]) -> html.
 def register(app: Dash) -> None:
     CONTROLS.register(app)
     wire_search(app, "weights")
-    app.clientside_callback(
-        ClientsideFunction("shortlist", "editCapital"),
-        Output("set-capital", "data"),
-        Input("weights", "cellValueChanged"),
-        State("set-capital", "data"),
-        prevent_initial_call=True,
-    )
+    wire_filling(app, "weights")
 
     @app.callback(
         Output("proposal", "children"),
         Output("head-to-head", "children"),
+        Output("set-rival", "placeholder"),
         Output("lists", "children"),
         CONTROLS.view,
         running=CONTROLS.while_drawing,
@@ -170,13 +208,13 @@ def register(app: Dash) -> None:
         return (
             or_reason(lambda: _proposal(ranking.allocation)),
             finding(head_to_head(ranking)),
+            f"{ranking.review.records.names[ranking.rival]} (automatic)",
             _lists(ranking),
         )
 
     @app.callback(
         Output("weights-summary", "children"),
-        Output("weights", "columnDefs"),
-        Output("weights", "rowData"),
+        filling_of("weights"),
         CONTROLS.view,
     )
     def suggest(view: View) -> tuple[Any, ...]:
@@ -184,17 +222,12 @@ def register(app: Dash) -> None:
         summary = or_reason(
             lambda: [finding(weights_finding(allocation)), notes(allocation_notes(allocation))]
         )
-        table = weights_table(allocation, with_suggestion=isinstance(summary, list))
-        editable = {
-            "editable": {"function": "params.data.open"},
-            "cellClass": "editable ag-right-aligned-cell",
-        }
-        columns = column_defs(table, capital=editable, mean={"initialSort": "desc"})
-        return (
-            summary,
-            columns,
-            row_data(table, id=allocation.review.records.roster.ids, open=allocation.is_open.tolist()),
+        table = _weights(allocation, with_suggestion=isinstance(summary, list))
+        columns = column_defs(
+            table, capital=editable("capital", "params.data.open"), mean={"initialSort": "desc"}
         )
+        rows = row_data(table, id=allocation.review.records.roster.ids, open=allocation.is_open.tolist())
+        return summary, filling(columns, rows)
 
     @app.callback(
         Output("candidate", "children"),

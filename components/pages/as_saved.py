@@ -1,27 +1,28 @@
 """A past meeting as it stood, where this release would show something else."""
 
 from typing import Any
-from urllib.parse import urlencode
 
-from dash import Dash, Input, State, html
+from dash import Dash, html
 
-from components.access.identity import current_user, require_analyst
-from components.address import View
+from components.access.identity import current_user
+from components.address import query_of
 from components.links import link_to
+from components.shell.actions import Action, Press
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import notice
-from components.shell.upload import READING, adopt
+from components.shell.upload import READING, Reading, adopt
 from components.shell.widgets import download_link, finding, notes, row, section
 from components.tables.of_snapshot import snapshot_table
 from components.workspace import NoLongerReads, Opened, link_of, workspace
 from core.report.snapshot import Snapshot
 from core.storage.reviews import SavedReview
 
+READ_AGAIN = Action("read-afresh", READING)
 DIFFERS = "This release computes the review differently."
 
 
 def _link(label: str, saved: SavedReview, path: str = "", **more: Any) -> html.A:
-    return html.A(label, href=f"{link_to(f'/{path}')}?{urlencode(link_of(saved) | more)}", className="button")
+    return html.A(label, href=link_to(f"/{path}") + query_of(link_of(saved) | more), className="button")
 
 
 def _page(snapshot: Snapshot, why: html.Div) -> list[Any]:
@@ -30,13 +31,14 @@ def _page(snapshot: Snapshot, why: html.Div) -> list[Any]:
     if not len(table):
         return page
     listing = grid("stood", len(table), column_defs(table, mean={"initialSort": "desc"}), row_data(table))
-    controls = row(search_box("stood"), download_link("Download table", "as-saved.csv"))
+    controls = row(search_box("stood"), download_link("Download table", "as-saved.csv", grid="stood"))
     return [*page, section(table.title, controls, listing)]
 
 
 def unreadable(error: NoLongerReads) -> list[Any]:
-    again = html.Button("Read its file again", id="read-again") if current_user().is_analyst else None
-    return _page(workspace().snapshot(error.saved), notice(f"Shown as it was saved. {error}", again))
+    again = [READ_AGAIN.button("Read its file again", id="read-again"), READ_AGAIN.store()]
+    why = notice(f"Shown as it was saved. {error}", *(again if current_user().is_analyst else []))
+    return _page(workspace().snapshot(error.saved), why)
 
 
 def in_place_of(path: str, opened: Opened) -> tuple[list[Any] | None, Any]:
@@ -60,14 +62,8 @@ def in_place_of(path: str, opened: Opened) -> tuple[list[Any] | None, Any]:
 def register(app: Dash) -> None:
     wire_search(app, "stood")
 
-    @app.callback(
-        Input("read-again", "n_clicks"),
-        State("opened-view", "data"),
-        running=READING,
-        prevent_initial_call=True,
-    )
-    def read_again(_: int, view: View) -> None:
+    @READ_AGAIN.handler(app)
+    def read_again(press: Press) -> None:
         """As the analyst's own upload, where a question can be answered. The saved review does not change."""
-        require_analyst()
-        if saved := workspace().saved(view):
-            adopt(workspace().datasets.bundle(saved.bundle), on_data_page=False)
+        if saved := workspace().saved(press.view):
+            adopt(Reading(workspace().datasets.bundle(saved.bundle), {}), press)

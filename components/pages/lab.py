@@ -1,15 +1,19 @@
 """Lab: why shrink at all?"""
 
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from dash import Dash, Input, Output, State, html, set_props
+from dash import Dash, Input, Output, State, html
 
 from components.access.identity import owner_id
 from components.address import View
 from components.figures import lab as figures
 from components.figures.review import later_results
 from components.links import link_to
+from components.shell.actions import Action, Press
+from components.shell.notices import redraw
+from components.shell.view import Controls
 from components.shell.widgets import (
     chart,
     choice_field,
@@ -20,17 +24,18 @@ from components.shell.widgets import (
     panel,
     row,
     section,
+    setting_field,
     slider,
     small_table,
-    typed_number,
 )
 from components.tables.table import Column, Table, text
-from components.workspace import Opened, review_of, workspace
+from components.workspace import KEY_LENGTH, Opened, review_of, workspace
 from core.errors import InputError
 from core.lab.learning import observed_cross_section, simulated_cross_section
 from core.lab.winners_curse import RULES, repeat
+from core.numerals import typed_number
 from core.posterior.prior import FEWEST_TO_LEARN
-from core.records.simulate import Simulation
+from core.records.simulate import Simulation, true_family
 from core.review.dataset import load
 from core.review.review import Review
 from core.source import Bundle, Source
@@ -43,7 +48,8 @@ NUMBERS = {
     "tau": "True spread (τ)",
     "seed": "Seed",
 }
-RECIPE = [f"lab-{name}" for name in (*NUMBERS, "unequal", "family")]
+CONTROLS = Controls("lab", {f"lab.{name}": (f"lab-{name}", "value") for name in ("lengths", "family")})
+OPEN = Action("open-recipe", "Opening…")
 HIT_RATE = {
     "wins": ("Wins", 110),
     "trades": ("Trades", 200),
@@ -52,16 +58,44 @@ HIT_RATE = {
 }
 
 
+def _recipe(given: Any) -> Simulation:
+    """From the view's `lab`, which holds what is off its default."""
+    given = given if isinstance(given, Mapping) else {}
+    numbers = {
+        name: typed_number(given[name], label, "whole" if name in ("managers", "seed") else "plain")
+        for name, label in NUMBERS.items()
+        if name in given
+    }
+    family = given.get("family", Simulation.family)
+    true_family(family)
+    return Simulation(**numbers, unequal=given.get("lengths") == "unequal", family=family)
+
+
+def _recipe_reader(_: Opened) -> Callable[[str, str], Any]:
+    return lambda name, typed: getattr(_recipe({name: typed}), name)
+
+
+ENTRY_READERS = {"lab": _recipe_reader}
+
+
 def layout(opened: Opened) -> list[Any]:
-    default = Simulation()
+    view, usual = opened.view, Simulation()
+    try:
+        chosen = _recipe(view.get("lab"))
+    except InputError:  # from a link that was edited by hand
+        chosen, _ = usual, view.pop("lab")
+    lengths = {"equal": "Equal", "unequal": "Unequal"}
     recipe = [
-        *(number_field(f"lab-{name}", label, getattr(default, name)) for name, label in NUMBERS.items()),
-        choice_field("lab-unequal", "Record lengths", {"equal": "Equal", "unequal": "Unequal"}, "equal"),
+        *(
+            setting_field(f"lab-{name}", f"lab.{name}", label, getattr(chosen, name), getattr(usual, name))
+            for name, label in NUMBERS.items()
+        ),
+        choice_field("lab-lengths", "Record lengths", lengths, "unequal" if chosen.unequal else "equal"),
         choice_field(
             "lab-family",
             "True family",
             {"normal": "Normal", "student-t": "Student-t (4)", "laplace": "Laplace"},
-            "normal",
+            chosen.family,
         ),
     ]
     skill = {
@@ -70,10 +104,12 @@ def layout(opened: Opened) -> list[Any]:
         "active": "The active data",
     }
     return [
+        CONTROLS.stores(view),
+        OPEN.store(),
         page_title("Why shrink at all?"),
         section(
             "Simulate a platform",
-            row(*recipe, html.Button("Open in Review", id="open-simulated", className="primary")),
+            row(*recipe, OPEN.button("Open in Review", id="open-simulated", className="primary")),
             panel("simulation"),
             about=(
                 "Here the truth is known. On the left is one simulated platform; on the right, many from the"
@@ -104,15 +140,6 @@ def layout(opened: Opened) -> list[Any]:
             panel("hit-rate"),
         ),
     ]
-
-
-def _recipe(values: tuple[Any, ...]) -> Simulation:
-    *typed, lengths, family = values
-    numbers = {
-        name: typed_number(each, label, whole=name in ("managers", "seed"))
-        for (name, label), each in zip(NUMBERS.items(), typed, strict=True)
-    }
-    return Simulation(**numbers, unequal=lengths == "unequal", family=family)
 
 
 def _bundle(recipe: Simulation) -> Bundle:
@@ -158,19 +185,18 @@ def _learning(skill: Any, noise: float, view: View) -> list[Any]:
 
 
 def register(app: Dash) -> None:
-    @app.callback(Output("simulation", "children"), *(Input(name, "value") for name in RECIPE))
-    def simulate(*values: Any) -> Any:
-        return or_reason(lambda: _simulation(_recipe(values)))
+    CONTROLS.register(app)
 
-    @app.callback(
-        Input("open-simulated", "n_clicks"),
-        *(State(name, "value") for name in RECIPE),
-        prevent_initial_call=True,
-    )
-    def open_in_review(_: int, *values: Any) -> None:
-        uploads = workspace().uploads
-        uploads.activate(owner_id(), uploads.put(owner_id(), _bundle(_recipe(values)), readable=True).key)
-        set_props("url", {"pathname": link_to("/"), "search": ""})
+    @app.callback(Output("simulation", "children"), CONTROLS.view, running=CONTROLS.while_drawing)
+    def simulate(view: View) -> Any:
+        return or_reason(lambda: _simulation(_recipe(view.get("lab"))))
+
+    @OPEN.handler(app)
+    def open_in_review(press: Press) -> None:
+        uploads, recipe = workspace().uploads, press.view.get("lab", {})
+        key = uploads.put(owner_id(), _bundle(_recipe(recipe)), readable=True).key
+        uploads.activate(owner_id(), key)
+        redraw({"data": key[:KEY_LENGTH], "lab": recipe}, path=link_to("/"))
 
     @app.callback(
         Output("learning", "children"),

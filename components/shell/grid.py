@@ -1,12 +1,12 @@
-"""A table that can be sorted and searched in the browser."""
+"""A table that can be sorted, searched and edited in the browser. assets/grid.js does the work."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import dash_ag_grid
-from dash import ClientsideFunction, Dash, Input, State, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from components.shell.widgets import field
+from components.shell.widgets import data, field
 from components.tables.table import Table
 
 ROW_HEIGHT, HEADER_HEIGHT, MOST_ROWS_SHOWN = 32, 52, 14
@@ -23,8 +23,9 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
     defs = []
     for column in table.columns:
         look: dict[str, Any] = {"flex": 2.4, "minWidth": 130, "tooltipField": column.key}
+        look["comparator"] = {"function": "naturally"}
         if column.key == "name":
-            look["minWidth"] = min(max(7 * max(map(len, column.values), default=0), 130), 420)
+            look["minWidth"] = min(max(7 * max(map(len, column.values), default=0), 130), 260)
         if column.kind != "text":
             formatter = {"function": f"shown(params.value, '{column.kind}', {column.places})"}
             look = {
@@ -43,9 +44,38 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
     return defs
 
 
+def editable(
+    setting: str, when: str = "true", choices: Sequence[str] = (), held: bool = False
+) -> dict[str, Any]:
+    """A column's extras, so that its cells can be typed in and pasted over.
+
+    An edit goes to the view as `setting.ID`, once that setting's reader (entries.py) accepts it. A `held` one
+    stays in the browser, unchecked, and is sent with the next action. `when` is a test of `params.data`.
+    """
+    picker = {"cellEditor": "agSelectCellEditor", "cellEditorParams": {"values": list(choices)}}
+    return (picker if choices else {}) | {
+        "context": {"setting": setting, "held": held},
+        "editable": {"function": when},
+        "valueGetter": {"function": "cellValue(params)"},
+        "valueSetter": {"function": "typeCell(params)"},
+        "cellClassRules": {"editable": when, "refused": "refusalOf(params)"},
+    }
+
+
 def row_data(table: Table, **more: Sequence[Any]) -> list[dict[str, Any]]:
-    columns = {column.key: column.cells for column in table.columns} | more
+    """A row's `id` is its place in the table, unless ids are given."""
+    places = {"id": [str(place) for place in range(len(table))]}
+    columns = places | {column.key: column.cells for column in table.columns} | more
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+
+
+def filling_of(id: str) -> Output:
+    """Takes a `filling`. Setting the grid's own rows or columns would close the cell that is being edited."""
+    return Output(f"{id}-filling", "data")
+
+
+def filling(columns: list[dict[str, Any]], rows: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"columns": columns, "rows": rows}
 
 
 def grid(
@@ -53,8 +83,13 @@ def grid(
     size: int,
     columns: list[dict[str, Any]] | None = None,
     rows: list[dict[str, Any]] | None = None,
-    **more: Any,
-) -> dash_ag_grid.AgGrid:
+    on: dict[str, list[str]] | None = None,
+) -> html.Div:
+    """Without columns and rows, a callback fills it. `on` gives scripts to run on AG Grid's events."""
+    listeners = {
+        event: ["fitGrid(params)"] for event in ("gridSizeChanged", "newColumnsLoaded", "firstDataRendered")
+    }
+    listeners |= {"cellEditingStopped": [f"cellClosed('{id}')"], "cellClicked": ["openCell(params)"]}
     options = {
         "theme": {"function": THEME},
         "rowHeight": ROW_HEIGHT,
@@ -62,12 +97,13 @@ def grid(
         "animateRows": False,
         "singleClickEdit": True,
         "stopEditingWhenCellsLoseFocus": True,
+        "enterNavigatesVerticallyAfterEdit": True,
         "suppressMovableColumns": True,
         "suppressScrollOnNewData": True,
         "enableBrowserTooltips": True,
         "tabToNextCell": {"function": "leaveGrid()"},  # arrow keys move within it
     }
-    return dash_ag_grid.AgGrid(
+    table = dash_ag_grid.AgGrid(
         id=id,
         columnDefs=columns or [],
         rowData=rows,
@@ -75,12 +111,24 @@ def grid(
         dashGridOptions=options,
         rowClassRules={"in-focus": "params.data.focus"},
         style={"height": HEADER_HEIGHT + ROW_HEIGHT * max(min(size, MOST_ROWS_SHOWN), 2) + 18},
-        **more,
+        getRowId="params.data.id",
+        eventListeners=listeners | (on or {}),
     )
+    refusals = html.P(id=f"{id}-refusals", className="refusal", role="alert")
+    return html.Div([table, refusals, dcc.Store(id=f"{id}-filling")], **data(**{"grid-id": id}))
 
 
 def search_box(grid_id: str) -> html.Label:
     return field("Search", dcc.Input(id=f"{grid_id}-search", type="search", autoComplete="off"))
+
+
+def wire_filling(app: Dash, grid_id: str) -> None:
+    app.clientside_callback(
+        ClientsideFunction("shortlist", "fill"),
+        Input(f"{grid_id}-filling", "data"),
+        State(grid_id, "id"),
+        prevent_initial_call=True,
+    )
 
 
 def wire_search(app: Dash, grid_id: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from dash import html, no_update, set_props
 from werkzeug.exceptions import HTTPException
 
+from components.address import View
 from components.workspace import StaleView
 from core.errors import InputError
 
@@ -14,16 +15,19 @@ log = logging.getLogger("shortlist")
 
 
 def notice(text: str, *actions: Any, problem: bool = True) -> html.Div:
-    return html.Div([html.P(text), *actions], className="notice" + " problem" * problem)
+    """Only the one at the top of the page shows its button to close."""
+    close = html.Button("Close", className="dismiss")
+    return html.Div([html.P(text), *actions, close], className="notice" + " problem" * problem)
 
 
 def tell(text: str, *actions: Any) -> None:
     set_props("notice", {"children": notice(text, *actions)})
 
 
-def redraw(view: dict[str, Any] | None = None, message: str = "") -> None:
-    """Builds the page again, for this view or else for the browser's active data."""
-    set_props("redraw", {"data": {"view": view or {}, "message": message, "once": secrets.token_hex(4)}})
+def redraw(view: View | None = None, message: str = "", path: str | None = None, problem: str = "") -> None:
+    """Builds the page again, for this view or else the data last chosen. A `path` adds a step for Back."""
+    wanted = {"view": dict(view or {}), "message": message, "problem": problem, "path": path}
+    set_props("redraw", {"data": wanted | {"once": secrets.token_hex(4)}})
 
 
 def report_error(error: Exception) -> Any:
@@ -31,7 +35,7 @@ def report_error(error: Exception) -> Any:
     if isinstance(error, HTTPException):
         raise error
     if isinstance(error, StaleView):
-        redraw(message=str(error))
+        redraw(problem=str(error))
     elif isinstance(error, InputError):
         set_props("notice", {"children": html.Div(notice(str(error)), className="halts")})
     else:

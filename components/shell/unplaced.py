@@ -1,16 +1,18 @@
 """Edits whose manager cannot be established, shown for someone to confirm."""
 
+from dataclasses import replace
 from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx, dcc, html
+from dash import ALL, Dash, State, dcc, html
 
-from components.address import View
+from components.shell.actions import Action, Press
 from components.shell.notices import redraw
 from components.shell.widgets import choice_field, row
 from components.workspace import Opened, workspace
 from core.phrases import ordinal
 from core.review.placing import Edit, with_edits
 
+SETTLE = Action("settle", "Updating…")
 WHAT = {"focus": "The manager in focus", "rival": "The manager compared"}
 
 
@@ -34,18 +36,25 @@ def layout(opened: Opened) -> html.Div | None:
         return None
     then = workspace().snapshot(opened.saved).managers if opened.saved else {}
     names = dict(zip(then.get("id", []), then.get("name", []), strict=True))
+    everyone = opened.review.dataset.platform.roster
+    names |= {id: f"{name}, who is not ranked" for id, name in zip(everyone.ids, everyone.names, strict=True)}
+    has_guesses = any(isinstance(edit.manager, int) for edit in opened.unplaced)
     said = (
         "The managers who are ranked may have changed since these edits were made, so they are not applied."
         " Each name below is a guess. Check it against the file, correct it or clear it, then confirm."
+        if has_guesses
+        else "These edits are for managers who are not ranked, so they are not applied. Give them to someone"
+        " else or drop them. They come back if the manager is ranked again."
     )
     return html.Div(
         [
             html.P(said),
             row(*(_field(number, edit, opened, names) for number, edit in enumerate(opened.unplaced))),
             row(
-                html.Button("Confirm", id="confirm-edits", className="primary"),
-                html.Button("Drop these edits", id="drop-edits"),
+                SETTLE.button("Confirm", True, id="confirm-edits", className="primary"),
+                SETTLE.button("Drop these edits", False, id="drop-edits"),
             ),
+            SETTLE.store(),
             dcc.Store(id="unplaced-edits", data=[[edit.setting, edit.amount] for edit in opened.unplaced]),
         ],
         id="unplaced",
@@ -54,21 +63,14 @@ def layout(opened: Opened) -> html.Div | None:
 
 
 def register(app: Dash) -> None:
-    @app.callback(
-        Input("confirm-edits", "n_clicks"),
-        Input("drop-edits", "n_clicks"),
-        State({"whose": ALL}, "value"),
-        State("unplaced-edits", "data"),
-        State("opened-view", "data"),
-        prevent_initial_call=True,
-    )
-    def settle(_: int, __: int, chosen: list[str | None], pending: list[list[Any]], view: View) -> None:
+    @SETTLE.handler(app, State({"whose": ALL}, "value"), State("unplaced-edits", "data"))
+    def settle(press: Press, chosen: list[str | None], pending: list[list[Any]]) -> None:
         edits = [
             Edit(setting, id, amount)
             for (setting, amount), id in zip(pending, chosen, strict=True)
-            if id and ctx.triggered_id == "confirm-edits"
+            if id and press.choice
         ]
-        settled = {name: value for name, value in view.items() if name != "unconfirmed"}
+        settled = replace(workspace().open(press.view), unplaced=[]).view
         redraw(
-            with_edits(settled, edits), "An analyst can save the review to keep this." * ("review" in view)
+            with_edits(settled, edits), "An analyst can save the review to keep this." * ("review" in settled)
         )

@@ -1,85 +1,176 @@
-"""Changing this browser's active data."""
+"""Taking in a file, and the questions about it. The data that was in use stays where it is."""
 
 import base64
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
 
 from components.access.identity import owner_id, require_analyst
-from components.links import link_to
+from components.address import View
+from components.links import link_to, page_of
+from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw, tell
-from components.workspace import workspace
+from components.shell.switch import draft_link
+from components.shell.widgets import MOST_CHOICES, field, text_input
+from components.workspace import KEY_LENGTH, workspace
 from core.errors import InputError
+from core.numerals import typed_number
 from core.reading.limits import MOST_BYTES, TOO_LARGE
-from core.reading.options import Question, merged
+from core.reading.options import EXCESS, Question, merged
 from core.reading.readback import ReadBack
+from core.review.dataset import Dataset
 from core.source import Bundle, Source
+from core.storage.uploads import MOST_KEPT
 
-READING = [(Output("reading", "hidden"), False, True)]
-
-
-def layout() -> list[Any]:
-    progress = html.Div(
-        [html.Progress(), html.Span("Reading the file…")],
-        id="reading",
-        hidden=True,
-        className="notice",
-        role="status",
-    )
-    return [
-        dcc.Store(id="file"),
-        dcc.Store(id="file-limit", data={"bytes": MOST_BYTES, "message": TOO_LARGE}),
-        progress,
-    ]
+READING = "Reading the file…"
+ANSWER = Action("answer", READING)
 
 
-def answer_buttons(error: InputError, place: str) -> list[Any]:
+class CashQuestion(Question):
+    """Asked on the page alone. The command line subtracts nothing, and says so."""
+
+    def __init__(self, series: tuple[str, ...]) -> None:
+        text = "It has no cash series. What should be subtracted from the returns as cash?"
+        super().__init__(text, {"Nothing: they are already in excess of cash": {"cash": EXCESS}})
+        self.series = series
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Files on their way in."""
+
+    bundle: Bundle
+    keep: View  # the view to carry over, if they are the files in use, read in another way
+    replaces: str | None = None  # the key of the reading that this one corrects
+
+    @property
+    def name(self) -> str:
+        return ", ".join(source.name for source in self.bundle.sources)
+
+    def read(self, readback: ReadBack) -> Dataset:
+        dataset = workspace().datasets.read(self.bundle, readback)
+        platform = dataset.platform
+        if platform.returns and platform.cash is None and "review" not in self.keep:
+            raise CashQuestion(platform.roster.names)
+        return dataset
+
+    def changed(self, changes: dict[str, Any] | None, part: int = 0) -> "Reading":
+        """With these changes to the overrides of one of its files. None clears them all."""
+        sources = list(self.bundle.sources)
+        options = {} if changes is None else merged(sources[part].options, changes)
+        sources[part] = replace(sources[part], options=options)
+        return Reading(Bundle.of(*sources), self.keep, self.bundle.key)
+
+    def store(self, readable: bool) -> str:
+        """What it corrects stays, as another tab may show it, unless that is a draft or there is no room."""
+        uploads, owner = workspace().uploads, owner_id()
+        mine = {each.key: each for each in uploads.of(owner)}
+        earlier = mine.get(self.replaces or "")
+        is_spare = earlier and (not earlier.readable or (readable and len(mine) >= MOST_KEPT - 1))
+        was_readable = self.bundle.key in mine and mine[self.bundle.key].readable
+        key = uploads.put(owner, self.bundle, readable or was_readable).key
+        if earlier and is_spare and earlier.key != key:
+            uploads.discard(owner, earlier.key)
+        return key
+
+    def take(self, readback: ReadBack) -> tuple[dict[str, Any], str]:
+        """Reads and stores it. Returns its view, and what was read in words."""
+        space, dataset = workspace(), self.read(readback)
+        key = self.store(readable=True)
+        space.datasets.keep(dataset, key)
+        space.uploads.activate(owner_id(), key)
+        left_out = f"; {len(dataset.records.excluded):,} excluded" if dataset.records.excluded else ""
+        view = {name: value for name, value in self.keep.items() if name != "draft"}
+        return view | {
+            "data": key[:KEY_LENGTH]
+        }, f"Read {self.name}: {len(dataset.records):,} ranked{left_out}."
+
+
+def in_use(view: View) -> Reading:
+    space = workspace()
+    return Reading(space.datasets.bundle(space.key_of(view, space.saved(view))), view)
+
+
+def draft(key: str, view: View) -> Reading:
+    """One of this person's uploads that was not read. It keeps the view if it is of the same files."""
+    if (upload := workspace().uploads.find(owner_id(), key)) is None:
+        raise InputError("That file has been read, has been discarded or has expired.")
+    bundle, used = workspace().datasets.bundle(upload.key), in_use(view).bundle
+    is_same = {each.sha256 for each in bundle.sources} & {each.sha256 for each in used.sources}
+    return Reading(bundle, view if is_same else {})
+
+
+def _cash_forms(question: CashQuestion, key: str, place: str) -> list[html.Div]:
+    rate = text_input(f"cash-rate-{place}", None, "such as 4.8%", name="cash")
+    names = [html.Option(name, value=name) for name in ("", *question.series[:MOST_CHOICES])]
+    series = html.Select(names, id=f"cash-series-{place}", name="cash")
+    forms = []
+    for kind, label, control in (
+        ("rate", "An annual rate", rate),
+        ("series", "A series in the file", series),
+    ):
+        id = f"use-{kind}-{place}"
+        refusal = html.Small(id=f"{id}-refusal", className="refusal", role="alert")
+        button = ANSWER.button(f"Use this {kind}", {"draft": key, "typed": kind, "id": id}, id=id)
+        forms.append(form(id, field(label, control, refusal), button))
+    return forms
+
+
+def answers(error: InputError, key: str, place: str) -> list[Any]:
+    """`place` keeps the ids apart, where the same question is on the page twice."""
     if not isinstance(error, Question):
         return []
     buttons = [
-        html.Button(label, id={"answer": index, "place": place}) for index, label in enumerate(error.answers)
+        ANSWER.button(label, {"draft": key, "changes": changes}) for label, changes in error.answers.items()
     ]
-    return [*buttons, dcc.Store(id={"answers": place}, data=list(error.answers.values()))]
+    if isinstance(error, CashQuestion):
+        return [html.Div([*_cash_forms(error, key, place), *buttons], className="controls answers")]
+    return buttons
 
 
-def with_options(bundle: Bundle, options: dict[str, Any]) -> Bundle:
-    return Bundle.of(replace(bundle.sources[0], options=options))
-
-
-def adopt(bundle: Bundle, on_data_page: bool) -> None:
-    """Makes the file the active data if it can be read. If not, the earlier data stays."""
+def adopt(reading: Reading, press: Press, in_place: bool = False) -> None:
+    """Opens the files if they can be read. If not, says why, above the page or `in_place` of it."""
     require_analyst()
-    space, readback, source = workspace(), ReadBack(), bundle.sources[0]
+    readback = ReadBack()
     try:
-        dataset = space.datasets.read(bundle, readback)
+        view, said = reading.take(readback)
     except InputError as error:
-        fixable = bool(readback.facts or readback.sheets)
-        if fixable:
-            space.uploads.put(owner_id(), bundle, readable=False)
-        if fixable and on_data_page:
-            redraw()
-            return
-        lead = "One question about" if isinstance(error, Question) else "Could not use"
-        link = (
-            html.A("See how it was read", href=link_to("/data"), className="page-link") if fixable else None
-        )
-        tell(
-            f"{lead} {source.name}: {error} The data in use has not changed.",
-            *answer_buttons(error, "notice"),
-            link,
-        )
+        refuse(reading, readback, error, press.view if in_place else None)
+    else:
+        redraw(view, said * (page_of(press.path) == "data"), press.path)
+
+
+def refuse(reading: Reading, readback: ReadBack, error: InputError, shown_with: View | None) -> None:
+    """Files that an override might mend are kept as a draft, which has an address of its own."""
+    lead = "One question about" if isinstance(error, Question) else "Could not use"
+    said = f"{lead} {reading.name}: {error} The data in use has not changed."
+    if not (readback.facts or readback.sheets):
+        tell(said)
         return
-    key = space.uploads.put(owner_id(), bundle, readable=True).key
-    space.datasets.keep(dataset, key)
-    space.uploads.activate(owner_id(), key)
-    left_out = f"; {len(dataset.records.excluded):,} excluded" if dataset.records.excluded else ""
-    redraw(message=f"Read {source.name}: {len(dataset.records):,} ranked{left_out}." if on_data_page else "")
+    key = reading.store(readable=False)
+    if shown_with is None:
+        tell(said, *answers(error, key, "notice"), draft_link("See how it was read", key))
+    else:
+        path = None if "draft" in shown_with else link_to("/data")
+        redraw({**shown_with, "draft": key[:KEY_LENGTH]}, path=path)
 
 
-def draft() -> Bundle | None:
-    uploads = workspace().uploads.of(owner_id())
-    return workspace().datasets.bundle(uploads[0].key) if uploads and not uploads[0].readable else None
+def _typed_cash(press: Press) -> dict[str, Any]:
+    cash = press.fields["cash"].strip()
+    if press.choice["typed"] == "rate":
+        typed_number(cash, "The rate", "percent")
+    elif not cash:
+        raise InputError("Choose a series.")
+    return {"cash": cash}
+
+
+def layout() -> list[Any]:
+    return [
+        dcc.Store(id="file"),
+        dcc.Store(id="file-limit", data={"bytes": MOST_BYTES, "message": TOO_LARGE}),
+        ANSWER.store(),
+    ]
 
 
 def register(app: Dash) -> None:
@@ -92,28 +183,18 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
 
-    @app.callback(Input("file", "data"), State("url", "pathname"), running=READING, prevent_initial_call=True)
-    def receive(file: dict[str, str], path: str) -> None:
+    @app.callback(Input("file", "data"), running=ANSWER.running, prevent_initial_call=True)
+    def receive(file: dict[str, str]) -> None:
         require_analyst()
         content = base64.b64decode(file["contents"].partition(",")[2])
-        adopt(Bundle.of(Source("file", file["name"][:200], content)), path.endswith("/data"))
+        adopt(Reading(Bundle.of(Source("file", file["name"][:200], content)), {}), Press(path=file["path"]))
 
-    @app.callback(
-        Input({"answer": ALL, "place": ALL}, "n_clicks"),
-        State({"answers": ALL}, "data"),
-        State("url", "pathname"),
-        running=READING,
-        prevent_initial_call=True,
-    )
-    def answer(_: list[int], answers: list[list[dict[str, Any]]], path: str) -> None:
-        if ctx.triggered_id and ctx.triggered[0]["value"]:  # buttons also report when they first appear
-            if (bundle := draft()) is None:
-                raise InputError("That file has expired. Upload it again.")
-            places = [state["id"]["answers"] for state in ctx.states_list[0]]
-            changes = answers[places.index(ctx.triggered_id["place"])][ctx.triggered_id["answer"]]
-            adopt(with_options(bundle, merged(bundle.sources[0].options, changes)), path.endswith("/data"))
-
-    @app.callback(Input("use-seeded", "n_clicks"), prevent_initial_call=True)
-    def use_seeded(_: int) -> None:
-        workspace().uploads.activate(owner_id(), None)
-        redraw()
+    @ANSWER.handler(app)
+    def answer(press: Press) -> None:
+        require_analyst()
+        try:
+            changes = press.choice.get("changes") or _typed_cash(press)
+        except InputError as reason:
+            set_props(f"{press.choice['id']}-refusal", {"children": str(reason)})
+            return
+        adopt(draft(press.choice["draft"], press.view).changed(changes), press, "draft" in press.view)

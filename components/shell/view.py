@@ -3,6 +3,8 @@
 Each page has a store, `<page>-view`, that its callbacks draw from. The script copies the controls into it,
 but only while no drawing is under way, so a drag repaints as it goes and always ends on the last value.
 `<page>-settled` follows once the hand has stopped, for work that is too heavy to do on the way.
+
+What is typed is not listed as a control. It reaches the view through entries.py, which checks it first.
 """
 
 import secrets
@@ -17,7 +19,7 @@ from components.address import View
 @dataclass(frozen=True)
 class Controls:
     page: str
-    settings: dict[str, tuple[str, str]]  # a setting's name → the id and property of its control
+    settings: dict[str, tuple[str, str]]  # a slider's or a choice's setting → its id and property
 
     @property
     def view(self) -> Input:
@@ -43,6 +45,7 @@ class Controls:
             "view": dict(view),
             "settled": dict(view),
             "busy": False,
+            "changed": None,
             "wiring": wiring,
         }
         return html.Div([dcc.Store(id=f"{self.page}-{name}", data=data) for name, data in contents.items()])
@@ -53,6 +56,7 @@ class Controls:
             # Never set. Without an output, Dash would not call the script when the page first appears.
             Output(f"{self.page}-wiring", "clear_data"),
             Input(f"{self.page}-busy", "data"),
+            Input(f"{self.page}-changed", "data"),
             *(Input(*control) for control in self.settings.values()),
             State(f"{self.page}-wiring", "data"),
             State(f"{self.page}-view", "data"),

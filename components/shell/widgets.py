@@ -82,29 +82,29 @@ def or_reason(build: Callable[[], Any]) -> Any:
         return html.P(str(reason), className="reason", role="status")
 
 
-def field(label: str, control: Component) -> html.Label:
-    return html.Label([html.Span(label), control], className="field")
+def data(**attributes: str) -> dict[str, Any]:
+    return {f"data-{name}": value for name, value in attributes.items()}
 
 
-def number_field(id: Any, label: str, value: float | None, placeholder: str = "") -> html.Label:
-    """Text rather than a number box, which would send a typing error as a blank."""
-    return field(
-        label,
-        dcc.Input(
-            "" if value is None else f"{value:g}",
-            id=id,
-            debounce=True,
-            placeholder=placeholder,
-            autoComplete="off",
-        ),
-    )
+def field(label: str, *controls: Component, **more: Any) -> html.Label:
+    return html.Label([html.Span(label), *controls], className="field", **more)
 
 
-def typed_number(text: Any, label: str, whole: bool = False) -> Any:
-    try:
-        return (int if whole else float)(str(text).replace("−", "-"))
-    except ValueError as error:
-        raise InputError(f"{label} must be a {'whole ' * whole}number.") from error
+def text_input(id: Any, value: Any, placeholder: str = "", **more: Any) -> dcc.Input:
+    """Text even for a number, since a number box would send a typing error as a blank."""
+    shown = "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+    return dcc.Input(shown, id=id, placeholder=placeholder, autoComplete="off", **more)
+
+
+def number_field(id: Any, label: str, value: float | None) -> html.Label:
+    """For a sum that is not part of the view. Its callback reads the text with `typed_number`."""
+    return field(label, text_input(id, value, debounce=True))
+
+
+def setting_field(id: str, setting: str, label: str, value: Any, if_blank: Any) -> html.Label:
+    """What is typed joins the view once the server accepts it. Until then it stays here, with the reason."""
+    refusal = html.Small(className="refusal", role="alert")
+    return field(label, text_input(id, value, str(if_blank)), refusal, **data(setting=setting))
 
 
 def choice_field(id: Any, label: str, options: dict[Any, str], value: Any, **more: Any) -> html.Label:
@@ -113,12 +113,12 @@ def choice_field(id: Any, label: str, options: dict[Any, str], value: Any, **mor
     return field(label, dcc.Dropdown(listed, value, id=id, **settings))  # type: ignore[arg-type]
 
 
-def manager_field(id: str, label: str, review: Review, chosen: int) -> html.Div:
+def manager_field(id: str, label: str, review: Review, chosen: int | None, **more: Any) -> html.Div:
     """Best records first. On a vast platform, the table on the Review page reaches the rest."""
-    offered = dict.fromkeys([*np.argsort(-review.records.raw)[:MOST_CHOICES].tolist(), chosen])
-    roster = review.records.roster
-    choices = {roster.ids[each]: roster.names[each] for each in offered}
-    return html.Div(choice_field(id, label, choices, roster.ids[chosen]), className="wide")
+    best, roster = np.argsort(-review.records.raw)[:MOST_CHOICES].tolist(), review.records.roster
+    choices = {roster.ids[each]: roster.names[each] for each in (*best, chosen) if each is not None}
+    value = None if chosen is None else roster.ids[chosen]
+    return html.Div(choice_field(id, label, choices, value, **more), className="wide")
 
 
 def slider(
@@ -136,13 +136,14 @@ def slider(
     return html.Div([head, control], className="slider")
 
 
-def download_link(label: str, name: str, primary: bool = False) -> html.A:
-    """The script adds the current view to the address when it is followed."""
+def download_link(label: str, name: str, primary: bool = False, grid: str = "") -> html.A:
+    """The script sends the current view with it and, for a grid's table, the rows as searched and sorted."""
     return html.A(
         label,
         href=link_to(f"/download/{name}"),
         id=f"download-{name.replace('.', '-')}",
-        className="button with-view" + " primary" * primary,
+        className="button download" + " primary" * primary,
+        **data(grid=grid),
     )
 
 

@@ -5,10 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.errors import InputError
+from core.numerals import typed_number
 from core.review.adjustable import Adjustable, Bounds, manager, number, setting
 
 AMOUNT = Bounds("Capital", 0, unit="money")
+MOST_MILLIONS = 10_000
 Amounts = tuple[tuple[str, float], ...]  # by manager id
+
+
+def read_amount(typed: str, beside: float) -> float:
+    """`beside` is the largest amount already given. If that is 60, say, the amounts are in millions."""
+    amount = typed_number(typed, AMOUNT.label, "money", in_millions=0 < beside < MOST_MILLIONS)
+    AMOUNT.check(amount)
+    return amount
 
 
 def _amounts(typed: Any) -> Amounts:

@@ -1,19 +1,48 @@
+import threading
+
 import pytest
+import waitress
 
 from app import create_app
 from tests.support.chromium import new_chromium, set_screen
 from tests.support.visitor import Visitor
 
 
+@pytest.fixture(scope="session")
+def browser():
+    with new_chromium() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def site():
+    """One address for every test's app, so that the browser fetches the scripts once."""
+    apps = []
+    server = waitress.create_server(lambda *request: apps[-1](*request), host="127.0.0.1", port=0, threads=6)
+    threading.Thread(target=server.run, daemon=True).start()
+    return apps, f"http://127.0.0.1:{server.effective_port}/"
+
+
 @pytest.fixture
-def visitor(dash_duo):
-    """On the Review page of a fresh server. No test may leave a console error or call another host."""
-    set_screen(dash_duo.driver)
-    dash_duo.start_server(create_app(local=True))
-    visitor = Visitor(dash_duo.driver, f"{dash_duo.server_url}/")
+def visitor(browser, site, tmp_path):
+    """On the Review page of a fresh app. No test may leave a console error or call another host."""
+    apps, url = site
+    apps[:] = [create_app(local=True).server]
+    first = browser.current_window_handle
+    browser.switch_to.new_window("tab")
+    set_screen(browser)
+    browser.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    visitor = Visitor(browser, url).open()
     visitor.sees("Expect about 1.11", "#verdict")
     yield visitor
-    assert visitor.trouble() == []
+    trouble = visitor.trouble()
+    visitor.network()
+    for tab in set(browser.window_handles) - {first}:
+        browser.execute_cdp_cmd("Target.closeTarget", {"targetId": tab})
+    browser.switch_to.window(first)
+    assert trouble == []
 
 
 @pytest.fixture

@@ -68,10 +68,10 @@ def test_focus_horizon_search_and_layout(visitor):
     visitor.sees("Manager 19 has the best", "#verdict")
 
     visitor.type("#horizon", "soon")
-    visitor.sees("must be a number", "#notice")
+    visitor.sees("must be a number", ".under .refusal")
     visitor.type("#horizon", "1")
     visitor.sees("over the next year", "#verdict")
-    assert visitor.text("#notice") == ""
+    assert visitor.text(".under .refusal") == ""
     visitor.click("#later input")
     visitor.sees("next period by 30%", "#shrinkage-title")
     visitor.type("#managers-search", "Manager 42")
@@ -102,7 +102,7 @@ def test_uploads(visitor, file, other_browser):
     visitor.sees("Société", "#verdict")
 
     for _ in range(2):
-        visitor.click("#use-seeded")
+        visitor.switch_to("Seeded platform")
         visitor.sees("Manager 19", "#verdict")
         assert "simulated" in visitor.text("#data-name")
         visitor.upload(file(GOOD))

@@ -21,12 +21,9 @@ def page(server, pathname):
     body = {
         "output": callback["output"],
         "outputs": [{"id": name, "property": part} for name, part in outputs],
-        "inputs": [
-            each | {"value": pathname if each["property"] == "pathname" else None}
-            for each in callback["inputs"]
-        ],
+        "inputs": [each | {"value": {"path": pathname, "query": ""}} for each in callback["inputs"]],
         "state": [each | {"value": None} for each in callback["state"]],
-        "changedPropIds": ["url.pathname"],
+        "changedPropIds": ["asked.data"],
     }
     return str(client.post(f"{pathname.rpartition('/')[0]}/_dash-update-component", json=body).json)
 

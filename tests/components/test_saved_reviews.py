@@ -35,7 +35,7 @@ def test_roles_versions_and_deletion_across_workers(data_folder, tmp_path):
             member.upload(RECORDS),
             member.save("Mine"),
             member.delete(first["review"]),
-            member.call("apply-options", {}),
+            member.press("override", choice="apply"),
         ):
             assert refused.status_code == 403
         assert "Expect about 0.60" not in member.headline(first | {"tau": 2})
@@ -54,12 +54,16 @@ def test_roles_versions_and_deletion_across_workers(data_folder, tmp_path):
     assert "Confidential" not in logged and first["review"] not in logged
 
 
-def test_a_page_left_open_on_replaced_data_is_redrawn():
+def test_a_page_left_open_keeps_its_data_until_that_expires(data_folder):
     with serving() as (url, _):
         client = Client(url)
-        old = client.page().json()["response"]["opened-view"]["data"]
+        seeded = {"data": client.key()}
         client.upload(RECORDS)
-        answer = client.draw(old).json()
+        uploaded = {"data": client.key()}
+        assert "Manager 19" in client.headline(seeded) and "Confidential" in client.headline(uploaded)
+        assert "Confidential" not in Client(url).draw(uploaded).text
+        sql(Database(data_folder).path, "UPDATE uploads SET uploaded = 0")
+        answer = client.draw(uploaded).json()
         assert not answer.get("response") and "redraw" in answer["sideUpdate"]
 
 

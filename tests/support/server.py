@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -118,18 +119,26 @@ class Client:
 
     def page(self, path="", search=""):
         pathname = "/" + self.url.split("/", 3)[3] + path
-        return self.call("url", {"url.pathname": pathname, "url.search": search})
+        return self.call("asked", {"asked": {"path": pathname, "query": search.lstrip("?")}})
 
     def key(self):
         """Of the data in use, as a view carries it."""
         return self.page().json()["response"]["opened-view"]["data"]["data"]
 
+    def press(self, action, **press):
+        return self.call(action, {action: press})
+
     def upload(self, content, name="records.csv"):
+        """If asked about cash, it answers that the returns are already in excess of it."""
         contents = "data:text/csv;base64," + base64.b64encode(content).decode()
-        return self.call("file", {"file": {"name": name, "contents": contents}, "url": "/"})
+        answer = self.call("file", {"file": {"name": name, "contents": contents, "path": "/"}})
+        if "no cash series" not in answer.text:
+            return answer
+        choice = {"draft": re.search(r"draft=(\w+)", answer.text)[1], "changes": {"cash": "excess"}}
+        return self.press("answer", choice=choice)
 
     def save(self, name, view=None):
-        return self.call("save-review", {"save-review": 1, "review-name": name, "opened-view": view or {}})
+        return self.press("save", view=view or {}, fields={"name": name}, choice={})
 
     def saved_view(self, name, view=None):
         return self.save(name, view).json()["sideUpdate"]["redraw"]["data"]["view"]

@@ -1,10 +1,15 @@
 """A person at a browser."""
 
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
-from selenium.webdriver import Keys
+from selenium.common.exceptions import (
+    ElementClickInterceptedException,
+    NoSuchElementException,
+    StaleElementReferenceException,
+)
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 FIGURES = ("shrinkage", "tau-posterior", "predictive")
+KEYSTROKE_SECONDS = 0.09
 
 
 class Visitor:
@@ -12,7 +17,7 @@ class Visitor:
         self.driver, self.url = driver, url
 
     def until(self, condition, about=""):
-        ignored = (NoSuchElementException, StaleElementReferenceException)
+        ignored = (ElementClickInterceptedException, NoSuchElementException, StaleElementReferenceException)
         return WebDriverWait(self.driver, 40, 0.05, ignored).until(lambda _: condition(), about)
 
     def run(self, script, *arguments):
@@ -38,6 +43,67 @@ class Visitor:
     def type(self, selector, text):
         self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
 
+    def keys(self, *keys):
+        """Into whatever has the focus, at a person's speed."""
+        typing = ActionChains(self.driver)
+        for key in "".join(keys):
+            typing.send_keys(key).pause(KEYSTROKE_SECONDS)
+        typing.perform()
+
+    def write(self, selector, text):
+        """Over what a field holds, without leaving it."""
+        self.click(selector)
+        self.run("document.activeElement.select()")
+        self.keys(text)
+
+    def tap(self, selector):
+        """With a finger. As on an iPad, a link or a button leaves the focus where it was."""
+        x, y = self.run(
+            "const element = arguments[0]; element.scrollIntoView({block: 'center'});"
+            " if (element.matches('a, button')) element.onmousedown = (event) => event.preventDefault();"
+            " const box = element.getBoundingClientRect();"
+            " return [box.x + box.width / 2, box.y + box.height / 2]",
+            self.find(selector),
+        )
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def paste(self, text):
+        """Through the browser's own clipboard."""
+        self.driver.set_permissions("clipboard-write", "granted")
+        self.run("return navigator.clipboard.writeText(arguments[0])", text)
+        ActionChains(self.driver).key_down(Keys.CONTROL).send_keys("v").key_up(Keys.CONTROL).perform()
+
+    def network(self, latency=0, offline=False):
+        """`latency` is in milliseconds."""
+        self.driver.set_network_conditions(latency=latency, offline=offline, throughput=-1)
+
+    def downloaded(self, folder, name):
+        file = folder / f"shortlist-{name}"
+        self.until(lambda: file.exists() and file.stat().st_size, name)
+        content = file.read_bytes()
+        file.unlink()
+        return content.decode("utf-8-sig")
+
+    def shows(self, selector):
+        return self.run("return document.querySelector(arguments[0])?.checkVisibility() ?? false", selector)
+
+    def at(self, words):
+        self.until(lambda: words in self.driver.current_url, f"{words} in the address")
+
+    def arrived(self):
+        self.find("#page:not([inert]) > div")
+
+    def switch_to(self, name):
+        self.click("#switch summary")
+        self.until(lambda: self.driver.find_element("partial link text", name), name).click()
+        self.sees(name, "#data-name")
+        self.arrived()
+
+    def column(self, grid, column, rows):
+        return [self.text(self.cell(grid, row, column)) for row in range(rows)]
+
     def choose(self, selector, label):
         self.click(selector)
         self.until(
@@ -58,6 +124,7 @@ class Visitor:
     def go(self, page):
         self.click(f"nav a[href*='/{page}']" if page else "nav a")
         self.until(lambda: self.text("nav [aria-current=page]").lower() == (page or "review"))
+        self.arrived()
 
     def sign_in(self, password):
         self.type("[name=name]", "Test")

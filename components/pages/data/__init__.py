@@ -6,7 +6,7 @@ from dash import Dash, html
 
 from components.access.identity import current_user
 from components.links import asset_link
-from components.pages.data import readback, saved
+from components.pages.data import overrides, readback, saved
 from components.shell.widgets import page_title, row, section
 from components.workspace import Opened
 from core.reading.limits import MOST_BYTES
@@ -28,8 +28,8 @@ def _upload_section() -> html.Section:
         row(html.Button("Choose a file", id="choose-file", className="primary"), *examples),
         about=(
             f"CSV, TSV or Excel, up to {MOST_BYTES // 10**6} MB: a summary of Sharpe ratios, or returns or"
-            " NAVs in wide, long or factsheet form. An upload is private to this browser, and is deleted"
-            f" after {HOURS_KEPT} hours unless it is saved."
+            " NAVs in wide, long or factsheet form. An upload is private to you on this browser, and is"
+            f" deleted after {HOURS_KEPT} hours unless it is saved."
         ),
     )
 
@@ -39,11 +39,12 @@ def layout(opened: Opened) -> list[Any]:
     return [
         page_title("Was the file read correctly?"),
         upload,
-        *readback.layout(opened),
+        readback.layout(opened),
         saved.layout(opened),
     ]
 
 
 def register(app: Dash) -> None:
     readback.register(app)
+    overrides.register(app)
     saved.register(app)

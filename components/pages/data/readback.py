@@ -1,110 +1,41 @@
-"""The read-back, with an override for each guess."""
+"""The read-back: what the reader understood, for the analyst to check."""
 
-from dataclasses import Field
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
+from dash import Dash, html
 
-from components.access.identity import current_user, owner_id, require_analyst
-from components.address import View
+from components.access.identity import current_user
 from components.figures.coverage import coverage
-from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
-from components.shell.notices import notice, redraw
-from components.shell.upload import READING, adopt, answer_buttons, draft, with_options
-from components.shell.widgets import (
-    chart,
-    choice_field,
-    field,
-    notes,
-    row,
-    section,
-    small_table,
-    typed_number,
-)
+from components.links import link_to
+from components.pages.data import overrides
+from components.shell.grid import column_defs, editable, grid, row_data, search_box, wire_search
+from components.shell.notices import notice
+from components.shell.upload import answers, draft
+from components.shell.widgets import chart, notes, row, section, small_table
 from components.tables.of_readback import columns_table, facts_table, records_table, skipped_table
-from components.workspace import Opened, review_of, workspace
+from components.workspace import Opened
 from core.errors import InputError
-from core.reading.options import COLUMN_ROLES, SERIES_ONLY, SINGLE_OPTIONS, SUMMARY_ONLY, merged
+from core.reading.options import COLUMN_ROLES
 from core.reading.readback import ReadBack
-from core.records.measurement import MIN_MONTHS
 from core.records.records import Records
 
-HINTS = {"min_months": str(MIN_MONTHS), "record_years": "from the file"}
 
-
-def _option_field(spec: Field, readback: ReadBack, options: dict[str, Any]) -> html.Label | None:
-    """Blank leaves the matter to the reader, whose guess shows in grey."""
-    name, about, value = spec.name, spec.metadata, options.get(spec.name)
-    idle = SERIES_ONLY if readback.facts.get("layout") == "summary" else SUMMARY_ONLY
-    choices = readback.sheets if name == "sheet" else about["choices"]
-    rare = name in ("sheet", "cash_units") and not (
-        readback.sheets if name == "sheet" else "column" in readback.facts.get("cash", "")
-    )
-    if value is None and (name in idle or rare):
-        return None
-    guess = readback.facts.get(name) or HINTS.get(name, "automatic")
-    if choices:
-        return choice_field(
-            {"option": name},
-            about["label"],
-            {each: each for each in choices},
-            value,
-            placeholder=guess,
-            clearable=True,
-        )
-    control = dcc.Input(
-        "" if value is None else str(value), id={"option": name}, placeholder=guess, autoComplete="off"
-    )
-    return html.Label(field(about["label"], control).children, className="field", title=about["about"])
-
-
-def _form(readback: ReadBack, options: dict[str, Any], is_draft: bool) -> list[Any]:
-    ask = (
-        "A summary holds no returns, so give the average correlation between its managers if they share"
-        " markets. "
-    )
-    return [
-        notes(
-            [
-                ask * (readback.facts.get("layout") == "summary")
-                + "Grey text is what the reader chose. Change a setting, a role or a tick, then apply."
-            ]
-        ),
-        row(*(_option_field(spec, readback, options) for spec in SINGLE_OPTIONS), kind="controls form"),
-        row(
-            html.Button("Apply changes", id="apply-options", className="primary"),
-            html.Button("Discard this file" if is_draft else "Clear all overrides", id="clear-options"),
-            kind="controls sticky",
-        ),
-        dcc.Store(id="table-edits", data={"roles": {}, "used": {}}),
-    ]
-
-
-def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list[Any]:
+def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list[Any]:
     managers, columns, skipped = (
         records_table(readback, records),
         columns_table(readback),
         skipped_table(readback),
     )
     ranked = set(records.names if records else ())
-    tick = {
-        "field": "used",
-        "headerName": "Ranked",
-        "cellDataType": "boolean",
-        "editable": editable,
-        "width": 90,
-    }
+    names = managers.columns[0].cells
+    tick = {"field": "used", "headerName": "Ranked", "cellDataType": "boolean", "width": 90}
+    tick |= editable("used", held=True) if can_edit else {}
     narrow = {"flex": 1, "minWidth": 104}
     manager_columns = [
         tick,
         *column_defs(managers, reason={"flex": 4, "minWidth": 260}, **{"from": narrow, "to": narrow}),
     ]
-    picker = {
-        "editable": True,
-        "cellClass": "editable",
-        "cellEditor": "agSelectCellEditor",
-        "cellEditorParams": {"values": list(COLUMN_ROLES.values())},
-    }
+    picker = editable("roles", choices=list(COLUMN_ROLES.values()), held=True) if can_edit else {}
     listed = [
         html.H3("Managers"),
         row(search_box("records")),
@@ -112,7 +43,7 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
             "records",
             len(managers),
             manager_columns,
-            row_data(managers, used=[name in ranked for name in managers.columns[0].values]),
+            row_data(managers, id=names, used=[name in ranked for name in names]),
         ),
     ]
     plot = None
@@ -120,8 +51,12 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
         plot = chart("coverage", coverage(platform.returns, platform.roster.names, ranked))
     roles = [
         html.H3("Columns"),
+        row(search_box("columns")),
         grid(
-            "columns", len(columns), column_defs(columns, role=picker if editable else {}), row_data(columns)
+            "columns",
+            len(columns),
+            column_defs(columns, role=picker),
+            row_data(columns, id=columns.columns[0].cells),
         ),
     ]
     parts: list[Any] = [
@@ -143,102 +78,43 @@ def _tables(readback: ReadBack, records: Records | None, editable: bool) -> list
     return parts
 
 
-def layout(opened: Opened) -> list[Any]:
-    dataset, editable = opened.review.dataset, current_user().is_analyst
-    if editable and (bundle := draft()):
-        readback, source = ReadBack(), bundle.sources[0]
-        try:
-            workspace().datasets.read(bundle, readback)
-        except InputError as error:
-            problem = notice(
-                f"{error} Until this is settled, the data in use is {dataset.label}.",
-                *answer_buttons(error, "page"),
-            )
-            return [
-                section(
-                    f"Not read yet: {source.name}",
-                    problem,
-                    *_form(readback, source.options, True),
-                    *_tables(readback, None, True),
-                )
-            ]
+def _draft(opened: Opened) -> html.Section:
+    back = html.A(f"Back to {opened.review.dataset.label}", href=link_to("/data"), className="page-link")
+    try:
+        reading, readback = draft(str(opened.asides["draft"]), opened.view), ReadBack()
+    except InputError as gone:
+        return section("Read-back", notice(str(gone), back))
+    try:
+        reading.read(readback)
+        problem = notice("Apply to use this file.", back, problem=False)
+    except InputError as error:
+        said = f"{error} Until this is settled, the data in use has not changed."
+        problem = notice(said, *answers(error, reading.bundle.key, "page"), back)
+    return section(
+        f"Not read yet: {reading.name}",
+        problem,
+        *overrides.fields(readback, reading.bundle.sources[0].options),
+        *_tables(readback, None, True),
+        overrides.buttons(is_draft=True),
+    )
+
+
+def layout(opened: Opened) -> html.Section:
+    dataset, can_edit = opened.review.dataset, current_user().is_analyst
+    if "draft" in opened.asides:
+        return _draft(opened)
     if dataset.simulated:
-        return [section("Read-back", about="The data in use is simulated, so there is no file to read back.")]
-    settings = (
-        _form(dataset.readback, dataset.options, False)
-        if editable
-        else [small_table(facts_table(dataset.readback))]
+        return section("Read-back", about="The data in use is simulated, so there is no file to read back.")
+    readback = dataset.readback
+    return section(
+        f"Read-back: {dataset.name}",
+        *(overrides.fields(readback, dataset.options) if can_edit else [small_table(facts_table(readback))]),
+        notes(readback.notes),
+        *_tables(readback, dataset.records, can_edit),
+        overrides.buttons(is_draft=False) if can_edit else None,
     )
-    return [
-        section(
-            f"Read-back: {dataset.name}",
-            *settings,
-            notes(dataset.readback.notes),
-            *_tables(dataset.readback, dataset.records, editable),
-        )
-    ]
-
-
-def _changes(
-    options: dict[str, Any], typed: dict[str, Any], edits: dict[str, dict[str, Any]]
-) -> dict[str, Any]:
-    changes = {}
-    for spec in SINGLE_OPTIONS:
-        if spec.name in typed:
-            value, kind = typed[spec.name], spec.metadata["kind"]
-            changes[spec.name] = (
-                value
-                if kind is str or not value
-                else typed_number(value, spec.metadata["label"], whole=kind is int)
-            )
-    role_of = {label: role for role, label in COLUMN_ROLES.items()}
-    used = (
-        dict.fromkeys(options.get("include", []), True)
-        | dict.fromkeys(options.get("exclude", []), False)
-        | edits["used"]
-    )
-    return changes | {
-        "roles": {column: role_of[label] for column, label in edits["roles"].items()},
-        "include": [name for name, is_used in used.items() if is_used],
-        "exclude": [name for name, is_used in used.items() if not is_used],
-    }
 
 
 def register(app: Dash) -> None:
     wire_search(app, "records")
-    app.clientside_callback(
-        ClientsideFunction("shortlist", "noteEdits"),
-        Output("table-edits", "data"),
-        Input("records", "cellValueChanged"),
-        Input("columns", "cellValueChanged"),
-        State("table-edits", "data"),
-        prevent_initial_call=True,
-    )
-
-    @app.callback(
-        Input("apply-options", "n_clicks"),
-        Input("clear-options", "n_clicks"),
-        State({"option": ALL}, "value"),
-        State("table-edits", "data"),
-        State("opened-view", "data"),
-        running=READING,
-        prevent_initial_call=True,
-    )
-    def apply(_: int, __: int, values: list[Any], edits: dict[str, dict[str, Any]], view: View) -> None:
-        require_analyst()
-        unread = draft()
-        bundle = unread or workspace().datasets.bundle(review_of(view).dataset.key)
-        options = bundle.sources[0].options
-        if ctx.triggered_id == "apply-options":
-            typed = {
-                state["id"]["option"]: value for state, value in zip(ctx.states_list[0], values, strict=True)
-            }
-            adopt(
-                with_options(bundle, merged(options, _changes(options, typed, edits))),
-                on_data_page=True,
-            )
-        elif unread:
-            workspace().uploads.discard(owner_id(), unread.key)
-            redraw(dict(view))
-        else:
-            adopt(with_options(bundle, {}), on_data_page=True)
+    wire_search(app, "columns")

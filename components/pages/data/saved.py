@@ -1,28 +1,33 @@
 """Saving, listing and deleting reviews."""
 
 import logging
+import secrets
 from typing import Any
-from urllib.parse import urlencode
 
 from dash import ALL, Dash, Input, State, ctx, dcc, html
 
-from components.access.identity import current_user, require_analyst
-from components.address import View
+from components.access.identity import current_user, owner_id, require_analyst
+from components.address import View, query_of
 from components.links import link_to
-from components.shell.notices import redraw
-from components.shell.widgets import aria, field, notes, row, section
-from components.workspace import Opened, workspace
+from components.pages.data.overrides import OPTIONS, edited
+from components.shell.actions import Action, Press, form
+from components.shell.notices import redraw, tell
+from components.shell.upload import refuse
+from components.shell.widgets import aria, field, notes, section, text_input
+from components.workspace import Opened, link_of, workspace
+from core.errors import InputError
+from core.reading.readback import ReadBack
 from core.report.snapshot import Snapshot
 from core.report.verdict import verdict
-from core.storage.reviews import SavedReview
+from core.source import SEEDED
+from core.storage.reviews import NameTaken, SavedReview
 
+SAVE = Action("save", "Saving…")
 log = logging.getLogger("shortlist")
 
 
 def _link(label: str, saved: SavedReview) -> html.A:
-    return html.A(
-        label, href=f"{link_to('/')}?{urlencode({'review': saved.token, 'version': saved.version})}"
-    )
+    return html.A(label, href=link_to("/") + query_of(link_of(saved)))
 
 
 def _entry(versions: list[SavedReview]) -> html.Li:
@@ -47,58 +52,100 @@ def _entry(versions: list[SavedReview]) -> html.Li:
     )
 
 
+def _form(opened: Opened) -> list[Any]:
+    name = field("Name", text_input("review-name", opened.saved and opened.saved.name, name="name"))
+    button = SAVE.button("Save review", {"once": secrets.token_hex(8)}, id="save-review", className="primary")
+    kept = (
+        f"Saves {opened.review.dataset.label} with its current assumptions and any changes above, for"
+        " everyone who can sign in. An open review that keeps its name gains a version."
+    )
+    return [
+        form("save-review", html.Div(name, className="wide"), button),
+        notes([kept, verdict(opened.review).what_if]),
+        SAVE.store(),
+    ]
+
+
 def layout(opened: Opened) -> html.Section:
     by_review: dict[str, list[SavedReview]] = {}
     for saved in workspace().reviews.every_version():
         by_review.setdefault(saved.token, []).append(saved)
-    form: list[Any] = []
-    if current_user().is_analyst:
-        name = field(
-            "Name", dcc.Input(opened.saved.name if opened.saved else "", id="review-name", autoComplete="off")
-        )
-        kept = (
-            f"Saves {opened.review.dataset.label} with its current assumptions, for everyone who can sign in."
-            " An open review that keeps its name gains a version."
-        )
-        form = [
-            row(
-                html.Div(name, className="wide"),
-                html.Button("Save review", id="save-review", className="primary"),
-            ),
-            notes([kept, verdict(opened.review).what_if]),
-        ]
+    can_save = current_user().is_analyst and "draft" not in opened.asides
     listing = (
         html.Ul([_entry(each) for each in by_review.values()], id="saved-reviews")
         if by_review
         else html.P("Nothing has been saved yet.", className="reason")
     )
-    return section("Saved reviews", *form, listing)
+    return section("Saved reviews", *(_form(opened) if can_save else []), listing)
+
+
+def _applied(press: Press) -> View | None:
+    """The view once the page's changes are applied. None if they are refused, which the page then says."""
+    if (reading := edited(press)) is None:
+        return press.view
+    readback = ReadBack()
+    try:
+        return reading.take(readback)[0]
+    except InputError as error:
+        refuse(reading, readback, error, press.view)
+        return None
+
+
+def _is_latest_unchanged(opened: Opened, snapshot: Snapshot) -> bool:
+    space, saved = workspace(), opened.saved
+    return bool(
+        saved
+        and space.is_as_saved(opened)
+        and space.reviews.open(saved.token).version == saved.version
+        and space.snapshot(saved) == snapshot
+    )
+
+
+def _save(opened: Opened, name: str, once: str | None, token: str | None) -> None:
+    user, space, review = require_analyst(), workspace(), opened.review
+    snapshot = Snapshot.of(review)
+    if opened.saved and opened.saved.name == " ".join(name.split()):
+        if _is_latest_unchanged(opened, snapshot):
+            redraw(opened.view, f"Nothing has changed since version {opened.saved.version} was saved.")
+            return
+        token = opened.saved.token
+    bundle = space.datasets.bundle(review.dataset.key)
+    saved = space.reviews.save(
+        name, bundle, review.settings, vars(snapshot), user.name, token=token, once=once
+    )
+    log.info("%r saved %r, version %d", user.name, saved.name, saved.version)
+    redraw(link_of(saved), f"Saved “{saved.name}”, version {saved.version}. “Copy link” gives its address.")
+
+
+def _without_review(view: View) -> View | None:
+    """What is on the page stays there, if its data is also the seeded platform or an upload."""
+    data = str(view.get("data"))
+    is_kept = SEEDED.key.startswith(data) or workspace().uploads.find(owner_id(), data)
+    return (
+        {name: value for name, value in view.items() if name not in ("review", "version")}
+        if is_kept
+        else None
+    )
 
 
 def register(app: Dash) -> None:
-    @app.callback(
-        Input("save-review", "n_clicks"),
-        State("review-name", "value"),
-        State("opened-view", "data"),
-        prevent_initial_call=True,
-    )
-    def save(_: int, name: str | None, view: View) -> None:
-        user, space = require_analyst(), workspace()
-        opened = space.open(view)
-        review, same_name = opened.confirmed, opened.saved and opened.saved.name == (name or "").strip()
-        saved = space.reviews.save(
-            name or "",
-            space.datasets.bundle(review.dataset.key),
-            review.settings,
-            vars(Snapshot.of(review)),
-            user.name,
-            token=opened.saved.token if opened.saved and same_name else None,
-        )
-        log.info("%r saved %r, version %d", user.name, saved.name, saved.version)
-        redraw(
-            {"review": saved.token, "version": saved.version},
-            f"Saved “{saved.name}”, version {saved.version}. “Copy link” gives its address.",
-        )
+    @SAVE.handler(app, OPTIONS)
+    def save(press: Press, _: list[Any]) -> None:
+        require_analyst()
+        name = press.choice.get("name") or press.fields["name"]
+        if (view := _applied(press)) is None:
+            return
+        if (opened := workspace().open(view)).unplaced:
+            redraw(view, problem="Not saved yet. Settle the edits below, then save again.")
+            return
+        try:
+            _save(opened, name, press.choice.get("once"), press.choice.get("token"))
+        except NameTaken as taken:
+            choice = press.choice | {"name": name, "token": taken.latest.token}
+            tell(
+                str(taken),
+                SAVE.button(f"Save as its version {taken.latest.version + 1}", choice, id="save-next"),
+            )
 
     @app.callback(
         Input({"delete": ALL}, "submit_n_clicks"), State("opened-view", "data"), prevent_initial_call=True
@@ -113,4 +160,4 @@ def register(app: Dash) -> None:
             space.datasets.cache.discard(version.bundle)
         name = versions[0].name
         log.info("%r deleted %r", user.name, name)
-        redraw(view if view.get("review", token) != token else None, f"Deleted “{name}”.")
+        redraw(view if view.get("review", token) != token else _without_review(view), f"Deleted “{name}”.")

@@ -1,0 +1,103 @@
+// Whatever takes the view elsewhere: links, downloads and actions. Each waits for what is being typed.
+(() => {
+  const clientside = (window.dash_clientside ??= {});
+  const app = (clientside.shortlist ??= {});
+  const redraw = (data) => clientside.set_props("redraw", { data: { ...data, once: Math.random() } });
+  const reasons = () => [...new Set(app.refusals().values())].slice(0, 3).join(" ");
+
+  // What leaves the page must be what the page shows.
+  function isRefused() {
+    if (app.refusals().size) app.tell(`Correct what is marked in red first. ${reasons()}`, "halts-action");
+    return app.refusals().size > 0;
+  }
+
+  function follow(link) {
+    if (app.isUnapplied() && !confirm("Leave this page without applying your changes?")) return;
+    const isOtherData = link.classList.contains("other-data");
+    const query = isOtherData ? (app.asLastLeft(link.search) ?? link.search) : link.dataset.query ? `${app.query() || "?"}`.replace(/#|$/, `&${link.dataset.query}$&`) : app.query();
+    const problem = app.refusals().size ? `What was marked in red was not used. ${reasons()}` : "";
+    redraw({ path: link.pathname, query, problem, chosen: isOtherData });
+  }
+
+  async function download(link) {
+    if (isRefused()) return;
+    const name = link.pathname.split("/").pop();
+    try {
+      const rows = link.dataset.grid ? app.rowsShown(link.dataset.grid) : null;
+      link.ariaBusy = "true";
+      const response = await app.post(`download/${name}`, { view: app.view(), rows });
+      const href = URL.createObjectURL(await response.blob());
+      Object.assign(document.createElement("a"), { href, download: `shortlist-${name}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      app.tell(`The file could not be made. ${error.message}`);
+    } finally {
+      link.ariaBusy = null;
+    }
+  }
+
+  // components/shell/actions.py reads this form.
+  function act(button) {
+    if (document.getElementById("working").textContent || isRefused()) return;
+    const named = button.closest("[data-submit]")?.querySelectorAll("input[name], select[name]") ?? [];
+    const fields = Object.fromEntries([...named].map(({ name, value }) => [name, value]));
+    const choice = JSON.parse(button.dataset.choice);
+    clientside.set_props(button.dataset.action, { data: { view: app.view() ?? {}, held: structuredClone(app.held()), fields, choice, path: location.pathname, at: Math.random() } });
+  }
+
+  function copyLink(button) {
+    const link = location.origin + location.pathname.replace(/data$/, "") + app.query();
+    const offer = () => window.prompt("Copy this link:", link);
+    if (isRefused()) return;
+    if (!navigator.clipboard) return void offer(); // browsers withhold it over plain HTTP
+    navigator.clipboard.writeText(link).then(() => {
+      button.textContent = "Link copied";
+      setTimeout(() => (button.textContent = "Copy link"), 2000);
+    }, offer);
+  }
+
+  const JOBS = { "a.page-link": follow, "a.download": download, "[data-action]": act, "#copy-link": copyLink };
+
+  document.addEventListener("click", async (event) => {
+    const [selector, job] = Object.entries(JOBS).find(([each]) => event.target.closest(each)) ?? [];
+    if (!job || (job === follow && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
+    const target = event.target.closest(selector);
+    event.preventDefault();
+    if (event.detail > 1 || target.ariaBusy) return; // the second half of a double click
+    await app.finishTyping();
+    if (document.querySelector("#notice .halts-action")) clientside.set_props("notice", { children: null });
+    job(target);
+  });
+
+  // For a link that is opened in another tab, or copied.
+  document.addEventListener("pointerdown", ({ target }) => {
+    const link = target.closest("a.page-link:not(.other-data, [data-query]), a.download");
+    if (link) link.href = link.pathname + app.query();
+  });
+
+  addEventListener("popstate", () => redraw({ isHistory: true }));
+  addEventListener("beforeunload", (event) => app.isUnapplied() && event.preventDefault());
+
+  // Anything typed in a page that is about to be replaced would be lost with it.
+  const locks = {};
+  function lock(changes) {
+    Object.assign(locks, changes);
+    document.getElementById("page")?.toggleAttribute("inert", Object.values(locks).some(Boolean));
+  }
+  app.arrived = () => lock({ isArriving: false });
+  app.working = (doing) => lock({ isWorking: Boolean(doing) });
+
+  // Puts the page that is wanted in the address, and then asks for what is there. Only a `path` adds to the history.
+  app.route = (wanted) => {
+    app.leave(wanted?.isHistory);
+    if (wanted && !wanted.isHistory) {
+      const address = (wanted.path ?? location.pathname) + (wanted.query ?? app.written(wanted.view));
+      history[wanted.path ? "pushState" : "replaceState"](null, "", address);
+      window.scrollTo(0, 0);
+    }
+    app.forgetEntries();
+    lock({ isArriving: true });
+    const { message, problem, chosen, once } = wanted ?? {};
+    return { path: location.pathname, query: `${location.search.slice(1)}&${location.hash.slice(1)}`, message, problem, chosen, once };
+  };
+})();
