@@ -150,6 +150,15 @@
     },
   });
 
+  window.dashAgGridComponentFunctions = {
+    // Mirrors `manager_link` in components/shell/widgets.py. A file that is not yet read has no managers' pages.
+    ManagerLink({ value, data }) {
+      if (!data.page || app.view()?.draft) return value;
+      const root = document.querySelector("nav a").pathname;
+      return React.createElement("a", { href: root + data.page, className: "page-link name", tabIndex: -1 }, value);
+    },
+  };
+
   window.dashAgGridFunctions = {
     // Mirrors Column.texts in components/tables/table.py; a browser test holds the two together.
     shown(value, kind, places) {
@@ -192,7 +201,12 @@
       api.applyColumnState({ state: [{ colId: "name", ...(isNarrow ? { pinned: "left", flex: null, width } : { pinned: null, flex: name.getColDef().flex }) }] });
     },
 
+    followName({ event }) {
+      if (event.key === "Enter") event.target.querySelector("a.page-link")?.click();
+    },
+
     pickManager({ event, data }) {
+      if (event.target.closest("a")) return;
       if (event.type === "click" || event.key === "Enter") clientside.set_props("focus", { data: data.id });
     },
   };

@@ -93,7 +93,7 @@
     if (wanted && !wanted.isHistory) {
       const address = (wanted.path ?? location.pathname) + (wanted.query ?? app.written(wanted.view));
       history[wanted.path ? "pushState" : "replaceState"](null, "", address);
-      window.scrollTo(0, 0);
+      if (!wanted.stay) window.scrollTo(0, 0);
     }
     app.forgetEntries();
     lock({ isArriving: true });

@@ -17,6 +17,9 @@ SECTIONS = (
     "opening",
     "durability",
     "calibration",
+    "flags",
+    "alphas",
+    "monitoring",
     "panels",
 )
 

@@ -15,8 +15,8 @@ from dash import (
 
 from components.access.identity import current_user
 from components.address import View, query_of, view_in
-from components.links import link_to, page_of
-from components.pages import allocation, as_saved, data, evidence, lab, review
+from components.links import MANAGER, link_to, page_of
+from components.pages import allocation, as_saved, data, evidence, lab, manager, performance, review
 from components.shell import entries, switch, unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
@@ -28,6 +28,7 @@ from core.storage.reviews import SavedReview
 
 PAGES = {
     "": ("Review", review),
+    "performance": ("Performance", performance),
     "allocation": ("Allocation", allocation),
     "evidence": ("Evidence", evidence),
     "data": ("Data", data),
@@ -140,6 +141,12 @@ class Shown:
     can_share: bool = False  # whether someone else could open its address
 
 
+def _layout(path: str, opened: Opened) -> list[Any]:
+    return (
+        PAGES[path][1].layout(opened) if path in PAGES else manager.layout(opened, path.removeprefix(MANAGER))
+    )
+
+
 def _opened_page(path: str, view: View, problem: str = "") -> Shown:
     opened = workspace().open(view, forgiving=True)
     if opened.refused:
@@ -147,7 +154,7 @@ def _opened_page(path: str, view: View, problem: str = "") -> Shown:
             f"Some settings could not be used, and are back at their defaults. {' '.join(opened.refused)}"
         )
     stood, drift = as_saved.in_place_of(path, opened)
-    page = [unplaced.layout(opened), *(stood or PAGES[path][1].layout(opened))]
+    page = [unplaced.layout(opened), *(stood or _layout(path, opened))]
     can_share = opened.has_saved_data or opened.review.dataset.key == SEEDED.key
     warning = notice(problem) if problem else drift
     return Shown(page, opened.view, _data_name(path, opened), warning, can_share)
@@ -155,7 +162,7 @@ def _opened_page(path: str, view: View, problem: str = "") -> Shown:
 
 def _page(path: str, view: View) -> Shown:
     try:
-        if path not in PAGES:
+        if path not in PAGES and not path.startswith(MANAGER):
             raise InputError("There is no page at this address.")
         try:
             return _opened_page(path, view)

@@ -2,12 +2,20 @@
 
 from flask import current_app
 
+from core.platform.roster import spelt_id
+
 PREFIX = "SHORTLIST_PREFIX"
+MANAGER = "manager/"
 
 
 def link_to(path: str) -> str:
     """The address of a page or a download, such as "/data"."""
     return current_app.config[PREFIX] + path.lstrip("/")
+
+
+def manager_path(name: str) -> str:
+    """Of a manager's page. Like every link, it carries no name."""
+    return MANAGER + spelt_id(name)
 
 
 def asset_link(path: str) -> str:

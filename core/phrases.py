@@ -1,6 +1,7 @@
 """Numbers as a committee reads them."""
 
 import math
+import re
 from collections.abc import Sequence
 
 WORDS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2))
@@ -45,3 +46,15 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def money(amount: float, unit: str = "", signed: bool = False) -> str:
+    """To three figures or a whole unit. With a unit of "$m", as in "−$12.5m"."""
+    if not math.isfinite(amount):
+        return "–"
+    places = min(max(2 - math.floor(math.log10(abs(amount) or 1)), 0), 4)
+    digits = f"{abs(amount):,.{places}f}"
+    digits = digits.rstrip("0").rstrip(".") if places else digits
+    sign = "" if digits == "0" else "−" if amount < 0 else "+" * signed
+    symbol = re.fullmatch(r"([A-Z]{0,2}[$€£¥₹₩]) ?([a-z]*)", unit)
+    return f"{sign}{symbol[1]}{digits}{symbol[2]}" if symbol else f"{sign}{digits} {unit}".rstrip()

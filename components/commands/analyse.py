@@ -48,7 +48,7 @@ def _dataset(arguments: Namespace) -> Dataset:
         return load(Bundle.of(Source("file", path.name, file.read(MOST_BYTES + 1), options)))
 
 
-def _review(arguments: Namespace) -> Review:
+def review_for(arguments: Namespace) -> Review:
     dataset, settings = _dataset(arguments), dict(vars(arguments))
     for flag in (spec.name for spec in FLAGGED if "names_manager" in spec.metadata):
         if (name := settings.get(flag)) is not None:
@@ -58,12 +58,12 @@ def _review(arguments: Namespace) -> Review:
     return Review.of(dataset, settings)
 
 
-def _titled(*tables: Table) -> list[str]:
+def titled(*tables: Table) -> list[str]:
     return [f"{table.title}\n{as_text(table)}" for table in tables if len(table)]
 
 
 def fit(arguments: Namespace) -> str:
-    review = _review(arguments)
+    review = review_for(arguments)
     if arguments.json:
         return json.dumps(report(review), allow_nan=False)
     managers = of_review.managers_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
@@ -72,7 +72,7 @@ def fit(arguments: Namespace) -> str:
         [
             review.dataset.label,
             said,
-            *_titled(managers, of_review.excluded_table(review)),
+            *titled(managers, of_review.excluded_table(review)),
             *review.dataset.platform.notes,
         ]
     )
@@ -87,11 +87,11 @@ def read(arguments: Namespace) -> str:
         of_readback.records_table(found, dataset.records),
         of_readback.skipped_table(found),
     )
-    return "\n\n".join([dataset.label, *_titled(*tables), *found.notes])
+    return "\n\n".join([dataset.label, *titled(*tables), *found.notes])
 
 
 def backtest(arguments: Namespace) -> str:
-    review = _review(arguments)
+    review = review_for(arguments)
     result = backtesting.backtest(review)
     table, outcome, design = (
         of_review.backtest_table(result),
@@ -119,5 +119,5 @@ def pack(arguments: Namespace) -> str:
         raise InputError("--out must end in .html or .xlsx.")
     if arguments.file and out.exists() and out.samefile(arguments.file):
         raise InputError("--out is the file being read. Choose another name.")
-    out.write_bytes(FORMS[out.suffix.lower()](_review(arguments)))
+    out.write_bytes(FORMS[out.suffix.lower()](review_for(arguments)))
     return f"Wrote {out}"

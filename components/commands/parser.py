@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
-from components.commands import administer, analyse
+from components.commands import administer, analyse, performance
 from core.errors import InputError
 from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
@@ -99,6 +99,9 @@ def build_parser() -> argparse.ArgumentParser:
         _add_assumptions(each)
     for each in (fit, backtest):
         each.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
+    monitor = command("performance", performance.performance, "print returns, betas and who needs attention")
+    for add in (_add_reading, _add_assumptions, performance.add_flags):
+        add(monitor)
     health = command("health", administer.health, "check that a server on this machine answers")
     health.add_argument("--port", type=int, default=8050)
     command("reset-passwords", administer.reset_passwords, "make new passwords, and sign everyone out")

@@ -6,7 +6,7 @@ from dash import Dash, html
 
 from components.access.identity import current_user
 from components.address import query_of
-from components.links import link_to
+from components.links import MANAGER, link_to
 from components.shell.actions import Action, Press
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import notice
@@ -44,13 +44,19 @@ def unreadable(error: NoLongerReads) -> list[Any]:
 def in_place_of(path: str, opened: Opened) -> tuple[list[Any] | None, Any]:
     """The page to show instead of the live one, or else a notice to show above that, if either is needed."""
     space, saved, review = workspace(), opened.saved, opened.review
-    if saved is None or path not in ("", "allocation") or not space.is_as_saved(opened):
+    if (
+        saved is None
+        or (path not in ("", "allocation") and not path.startswith(MANAGER))
+        or not space.is_as_saved(opened)
+    ):
         return None, None
     snapshot = space.snapshot(saved)
     if snapshot.same_estimates(review) and not (
         path == "allocation" and snapshot.managers and not snapshot.same_decisions(review)
     ):
         return None, None
+    if path.startswith(MANAGER):
+        return None, notice(f"{DIFFERS} The estimates on this page are not the ones that were saved.")
     if snapshot.managers and not opened.recomputed:
         again = _link("Work it out afresh", saved, path, recompute=1)
         return _page(snapshot, notice(f"Shown as it was saved. {DIFFERS}", again, problem=False)), None

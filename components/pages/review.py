@@ -18,7 +18,7 @@ from components.shell.grid import (
     wire_search,
 )
 from components.shell.view import Controls
-from components.shell.widgets import aria, chart, download_link, notes, row, section, setting_field
+from components.shell.widgets import aria, chart, download_link, linked, notes, row, section, setting_field
 from components.tables.of_review import excluded_table, managers_table
 from components.workspace import Opened, review_of
 from core.report.decision import proposal_line
@@ -94,13 +94,11 @@ def layout(opened: Opened) -> list[Any]:
     ]
 
 
-def _texts(review: Review) -> list[str]:
+def _texts(review: Review) -> list[Any]:
     said = verdict(review)
+    naming = (said.headline, said.detail, " ".join(said.cautions), proposal_line(review))
     return [
-        said.headline,
-        said.detail,
-        " ".join(said.cautions),
-        proposal_line(review),
+        *(linked(text, review.records.names) for text in naming),
         said.what_if,
         said.basis,
         *sliders.readouts(review),

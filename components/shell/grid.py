@@ -6,6 +6,7 @@ from typing import Any
 import dash_ag_grid
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
+from components.links import manager_path
 from components.shell.widgets import data, field
 from components.tables.table import Table
 
@@ -25,6 +26,7 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
         look: dict[str, Any] = {"flex": 2.4, "minWidth": 130, "tooltipField": column.key}
         look["comparator"] = {"function": "naturally"}
         if column.key == "name":
+            look["cellRenderer"] = "ManagerLink"
             look["minWidth"] = min(max(7 * max(map(len, column.values), default=0), 130), 260)
         if column.kind != "text":
             formatter = {"function": f"shown(params.value, '{column.kind}', {column.places})"}
@@ -66,6 +68,8 @@ def row_data(table: Table, **more: Sequence[Any]) -> list[dict[str, Any]]:
     """A row's `id` is its place in the table, unless ids are given."""
     places = {"id": [str(place) for place in range(len(table))]}
     columns = places | {column.key: column.cells for column in table.columns} | more
+    if "name" in columns:
+        columns["page"] = [manager_path(name) for name in columns["name"]]
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
@@ -90,6 +94,7 @@ def grid(
         event: ["fitGrid(params)"] for event in ("gridSizeChanged", "newColumnsLoaded", "firstDataRendered")
     }
     listeners |= {"cellEditingStopped": [f"cellClosed('{id}')"], "cellClicked": ["openCell(params)"]}
+    listeners["cellKeyDown"] = ["followName(params)"]
     options = {
         "theme": {"function": THEME},
         "rowHeight": ROW_HEIGHT,

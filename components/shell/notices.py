@@ -24,9 +24,18 @@ def tell(text: str, *actions: Any) -> None:
     set_props("notice", {"children": notice(text, *actions)})
 
 
-def redraw(view: View | None = None, message: str = "", path: str | None = None, problem: str = "") -> None:
-    """Builds the page again, for this view or else the data last chosen. A `path` adds a step for Back."""
-    wanted = {"view": dict(view or {}), "message": message, "problem": problem, "path": path}
+def redraw(
+    view: View | None = None,
+    message: str = "",
+    path: str | None = None,
+    problem: str = "",
+    stay: bool = False,
+) -> None:
+    """Builds the page again, for this view or else the data last chosen. A `path` adds a step for Back.
+
+    `stay` keeps the reader's place on the page.
+    """
+    wanted = {"view": dict(view or {}), "message": message, "problem": problem, "path": path, "stay": stay}
     set_props("redraw", {"data": wanted | {"once": secrets.token_hex(4)}})
 
 

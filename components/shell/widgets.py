@@ -1,5 +1,6 @@
 """The pieces that pages are built from."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,8 +9,8 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from components.figures.style import CONFIG, Chart, Spec
-from components.links import link_to
-from components.tables.table import Table
+from components.links import link_to, manager_path
+from components.tables.table import Column, Table
 from core.errors import InputError
 from core.report.verdict import verdict
 from core.review.review import Review
@@ -66,7 +67,28 @@ def panel(id: str) -> html.Div:
     return html.Div(id=id, className="panel")
 
 
-def finding(text: str, id: str | None = None) -> html.P:
+def manager_link(name: str) -> html.A:
+    return html.A(name, href=link_to(manager_path(name)), className="page-link name")
+
+
+def linked(text: str, names: Sequence[str]) -> str | list[Any]:
+    """With each manager's name leading to its page. A name such as "A" or "7" could be any word."""
+    found = [name for name in names if name in text and len(name) > 2 and any(map(str.isalpha, name))]
+    if not found:
+        return text
+    either = "|".join(map(re.escape, sorted(found, key=len, reverse=True)))
+    parts = re.split(rf"(?<!\w)({either})(?!\w)", text)
+    return [manager_link(part) if at % 2 else part for at, part in enumerate(parts) if part]
+
+
+def folded(summary: str, *children: Any, id: str | None = None, is_open: bool = False) -> html.Details:
+    """With an id, a callback can wait for the first click on `ID-summary` before it fills the panel."""
+    if id is None:
+        return html.Details([html.Summary(summary), *children], className="fold", open=is_open)
+    return html.Details([html.Summary(summary, id=f"{id}-summary"), *children, panel(id)], className="fold")
+
+
+def finding(text: str | list[Any], id: str | None = None) -> html.P:
     return html.P(text, className="finding", **({"id": id} if id else {}))  # type: ignore[arg-type]
 
 
@@ -148,14 +170,12 @@ def download_link(label: str, name: str, primary: bool = False, grid: str = "") 
 
 
 def small_table(table: Table) -> html.Div:
-    kinds = [column.kind for column in table.columns]
+    def cell(text: str, column: Column) -> html.Td:
+        kind = column.kind + " negative" * (column.kind != "text" and text.startswith("−"))
+        return html.Td(manager_link(text) if column.names_managers else text, className=kind)
+
     head = html.Thead(
         html.Tr([html.Th(column.label, className=column.kind, scope="col") for column in table.columns])
     )
-    body = html.Tbody(
-        [
-            html.Tr([html.Td(cell, className=kind) for cell, kind in zip(cells, kinds, strict=True)])
-            for cells in table.text_rows
-        ]
-    )
+    body = html.Tbody([html.Tr(list(map(cell, cells, table.columns))) for cells in table.text_rows])
     return html.Div(html.Table([head, body], **aria(label=table.title)), className="scrolls", tabIndex=0)

@@ -23,6 +23,10 @@ class Column:
     places: int = 2
 
     @property
+    def names_managers(self) -> bool:
+        return self.key in ("name", "other_name")
+
+    @property
     def cells(self) -> list[Any]:
         """Plain Python values; None where there is no number."""
         values = self.values.tolist() if isinstance(self.values, np.ndarray) else list(self.values)

@@ -29,13 +29,14 @@ class Alphas:
 
 @dataclass(frozen=True, eq=False)
 class Exposures:
-    """Against the factors where the files have some, and otherwise against each manager's benchmark."""
+    """Against the factors together, or against each manager's benchmark."""
 
     cast: Cast
     benchmarks: Ints  # each manager's, as a position in `cast.benchmarks`
     ranked: Ints  # the managers whose alphas are shrunk together
     measurement: Measurement
     model: Model
+    prefer_factors: bool = True
 
     @property
     def measurable(self) -> bool:
@@ -43,7 +44,7 @@ class Exposures:
 
     @property
     def by_factors(self) -> bool:
-        return len(self.cast.factors) > 0
+        return len(self.cast.factors) > 0 and (self.prefer_factors or bool((self.benchmarks == NONE).all()))
 
     def market_name(self, manager: int) -> str:
         """What this manager's beta is on."""

@@ -8,7 +8,7 @@ from scipy.special import ndtr, stdtr
 
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
-from core.performance.likeness import average_of_others, centred, correlations, nearest
+from core.performance.likeness import CORRELATION_YEARS, average_of_others, centred, correlations, nearest
 from core.performance.periods import compound, grace, last_years
 from core.performance.results import drawdowns, growth
 from core.performance.series import Group
@@ -25,7 +25,7 @@ DRIFT_YEARS, LEAST_DRIFT = 2, 0.4
 FEWEST_FOR_SHAPE = 24
 TAIL_DEPTH, TAIL_SKEW, TAIL_OVER_GAIN = 6, -2, 2
 LEAST_AUTOCORRELATION, FEWEST_LOSSES = 0.4, 0.05
-TWIN, TWIN_APART_FROM_OTHERS, TWIN_YEARS = 0.95, 0.75, 5
+TWIN, TWIN_APART_FROM_OTHERS = 0.95, 0.75
 SD_PER_MEDIAN_DEVIATION = 1.4826
 # Searching n start dates multiplies the chance of a surprise z by about 1 + SCAN·z²·ln n.
 SCAN = 0.25
@@ -37,7 +37,7 @@ class Flag:
     manager: int
     kind: str
     figures: dict[str, float]
-    other: str = ""  # the series, or the period, that the figures refer to
+    other: str = ""  # the series that the figures refer to
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,9 +212,9 @@ class Checks:
             )
         found = (count >= FEWEST_FOR_SHAPE) & (usual > 0) & (fall > TAIL_DEPTH * usual) & (skew < TAIL_SKEW)
         found &= (fall > TAIL_OVER_GAIN * rise) & (worst < -SMALLEST_LOSS)
-        when = np.array(monthly.period_names)[np.nanargmin(self.total, axis=0)]
+        row = np.nanargmin(self.total, axis=0)
         return _raise(
-            "rare_losses", found, when, worst=worst, usual=usual, best=np.nanmax(self.total, axis=0)
+            "rare_losses", found, row=row, worst=worst, usual=usual, best=np.nanmax(self.total, axis=0)
         )
 
     def too_smooth(self) -> Iterator[Flag]:
@@ -231,7 +231,7 @@ class Checks:
         last = returns.spans[1]
         behind = len(returns.periods) - 1 - last
         found = (behind > grace(returns)) & (self.managers.roster.standing == "held")
-        return _raise("late", found, np.array(returns.period_names)[last], behind=behind)
+        return _raise("late", found, row=last)
 
     @cached_property
     def closest(self) -> tuple[Ints, Floats]:
@@ -240,12 +240,12 @@ class Checks:
         funds = np.where(roster.fund == "", np.array(roster.names, dtype=object), roster.fund)
         recent = self.total[-max(round(DRIFT_YEARS * self.per_year), FEWEST_FOR_SHAPE) :]
         other = nearest(recent, roster.active, np.unique(funds, return_inverse=True)[1])
-        total = self.total[last_years(monthly, TWIN_YEARS)]
+        total = self.total[last_years(monthly, CORRELATION_YEARS)]
         return other, np.where(other >= 0, correlations(total, total[:, other])[0], np.nan)
 
     def twins(self) -> Iterator[Flag]:
         """Alike, and not merely because every manager follows one market."""
-        (other, alike), total = self.closest, self.total[last_years(self.managers.monthly, TWIN_YEARS)]
+        (other, alike), total = self.closest, self.total[last_years(self.managers.monthly, CORRELATION_YEARS)]
         both = ~np.isnan(total) & ~np.isnan(total[:, other])
         rest = np.where(both, average_of_others(total, total, total[:, other]), np.nan)
         own, theirs = correlations(total, rest)[0], correlations(total[:, other], rest)[0]

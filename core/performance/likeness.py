@@ -5,6 +5,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, chunks
 
 FEWEST_SHARED = 12
+CORRELATION_YEARS = 5
 
 
 def centred(values: Floats, used: Bools) -> Floats:
@@ -43,3 +44,11 @@ def average_of_others(total: Floats, *left_out: Floats) -> Floats:
     sums = np.nansum(total, axis=1, keepdims=True) - sum(np.nan_to_num(each) for each in left_out)
     count = (~np.isnan(total)).sum(axis=1, keepdims=True) - sum(~np.isnan(each) * 1 for each in left_out)
     return sums / np.where(count > 0, count, np.nan)
+
+
+def most_alike(total: Floats, column: int, among: Bools, count: int) -> tuple[Ints, Floats]:
+    """The columns that are most correlated with this one, and their correlations."""
+    alike = correlations(total[:, [column]], total)[0]
+    others = np.flatnonzero(among & ~np.isnan(alike) & (np.arange(len(alike)) != column))
+    best = others[np.argsort(-alike[others], kind="stable")[:count]]
+    return best, alike[best]

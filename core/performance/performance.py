@@ -7,16 +7,21 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.caching import cached_property
+from core.errors import InputError
 from core.performance.benchmarks import NONE, manager_benchmarks, platform_benchmark
 from core.performance.exposures import Exposures
 from core.performance.flags import Checks, Expectation, Flag
-from core.performance.periods import trailing
+from core.performance.groups import Groups
+from core.performance.likeness import CORRELATION_YEARS, most_alike
+from core.performance.periods import last_years, trailing
 from core.performance.pro_forma import Contributions, Holdings, ProForma
-from core.performance.results import Results, results_of
+from core.performance.results import Results, Track, results_of
 from core.performance.series import Cast, Group, cast_of
 from core.platform.returns import Returns
 from core.platform.roster import Roster
 from core.review.review import Review
+
+FEW = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,28 +81,52 @@ class Performance:
         """Each manager's."""
         return manager_benchmarks(self.roster, self.cast.benchmarks, dict(self.review.assumptions.benchmarks))
 
-    def beside(self, name: str, series: Returns, benchmark: int) -> tuple[list[str], Returns]:
-        """One series from its first return and, as a second column, a benchmark over the same dates."""
+    def beside(self, name: str, series: Returns, benchmark: int) -> Track:
         names, total = [name], series.total
         first, last = (int(rows[0]) for rows in series.spans)
         if benchmark != NONE:
             names.append(self.cast.benchmarks.roster.names[benchmark])
             total = np.column_stack([total, self.cast.benchmarks.returns.total[:, benchmark]])
             total[last + 1 :] = np.nan
-        return names, replace(series, total=total).window(slice(first, None))
+        return Track(names, replace(series, total=total).window(slice(first, None)))
 
     @cached_property
-    def platform(self) -> tuple[list[str], Returns]:
+    def platform(self) -> Track:
+        if not self.pro_forma.returns.present.any():
+            raise InputError(
+                "No capital was invested during these dates. Check the capital and the dates invested."
+            )
         return self.beside("Platform", self.pro_forma.returns, self.benchmark)
 
+    def track(self, manager: int) -> Track:
+        series = self.managers.returns.select(np.array([manager]))
+        return self.beside(self.roster.names[manager], series, self.benchmarks[manager])
+
+    def closest_to(self, manager: int) -> tuple[Ints, Floats]:
+        """Among those who are held or are candidates, over this manager's last few years."""
+        monthly = self.managers.monthly
+        total = monthly.total[: monthly.spans[1][manager] + 1][last_years(monthly, CORRELATION_YEARS)]
+        return most_alike(total, manager, self.roster.active, FEW)
+
     @cached_property
-    def platform_results(self) -> Results:
-        return results_of(self.platform[1])
+    def closest_pairs(self) -> list[tuple[int, int, float]]:
+        """Of different funds, the most correlated first."""
+        other, alike = self.checks.closest
+        rows = np.argsort(-alike, kind="stable")[: 2 * FEW].tolist()
+        pairs = {tuple(sorted((row, int(other[row])))): float(alike[row]) for row in rows if alike[row] > 0}
+        return [(first, second, correlation) for (first, second), correlation in pairs.items()][:FEW]
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.pro_forma)
 
     @cached_property
     def recent(self) -> int:
         """The first row of the last twelve months, or of the platform's history if that is shorter."""
-        return max(trailing(self.managers.returns, 12) or 0, int(self.pro_forma.returns.spans[0][0]))
+        return max(
+            trailing(self.managers.returns, 12) or 0,
+            len(self.managers.returns.periods) - len(self.platform.returns.periods),
+        )
 
     @cached_property
     def contributions(self) -> Contributions:
@@ -105,12 +134,11 @@ class Performance:
 
     @cached_property
     def exposures(self) -> Exposures:
-        review = self.review
-        return review.dataset.results.get(
-            (Exposures, review.model, review.assumptions.benchmarks),
-            lambda: Exposures(
-                self.cast, self.benchmarks, self.ranked, review.dataset.measurement, review.model
-            ),
+        dataset, model, chosen = self.review.dataset, self.review.model, self.review.assumptions
+        factors = chosen.alpha_against == "factors"
+        return dataset.results.get(
+            (Exposures, model, chosen.benchmarks, factors),
+            lambda: Exposures(self.cast, self.benchmarks, self.ranked, dataset.measurement, model, factors),
         )
 
     def _checks(self) -> Checks:

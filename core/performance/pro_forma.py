@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
-from core.performance.periods import ends, last_years, rows_from, unbroken
+from core.performance.periods import by_month, last_years, rows_from, unbroken
 from core.performance.results import growth
 from core.performance.series import Group
 from core.platform.returns import Returns
@@ -50,13 +49,13 @@ class ProForma:
 
     @cached_property
     def _saved(self) -> list[tuple[int, Floats]]:
-        """The first row after each earlier meeting, and its capital."""
+        """The first row after each earlier meeting, and its capital: NaN for anyone it did not list."""
         returns, ids = self.managers.returns, self.managers.roster.ids
         if self.equal or not returns.dated:
             return []
         rows = rows_from(returns, np.array([each.as_of for each in self.meetings], dtype="datetime64[D]"))
         return [
-            (int(row), np.array([meeting.capital.get(id, 0.0) for id in ids]))
+            (int(row), np.array([meeting.capital.get(id, np.nan) for id in ids]))
             for row, meeting in zip(rows, self.meetings, strict=True)
             if row < len(returns.periods)
         ]
@@ -70,14 +69,18 @@ class ProForma:
         roster, returns = self.managers.roster, self.managers.returns
         if self.equal:  # a fund that has since closed counts while it ran, or only survivors would
             return np.tile(np.isin(roster.standing, ("held", "closed")) * 1.0, (len(returns.periods), 1))
-        marks = [*self._saved, (len(returns.periods), self.capital)]
-        capital = np.tile(marks[0][1], (len(returns.periods), 1))
-        hired = rows_from(returns, roster.invested_since)
-        for (start, saved), (stop, later) in pairwise(marks):
-            joins = (saved == 0) & (hired >= start) & ~np.isnat(roster.invested_since)
+        hired, dated = rows_from(returns, roster.invested_since), ~np.isnat(roster.invested_since)
+        capital, held, stop = np.empty(returns.total.shape), self.capital, len(returns.periods)
+        for start, saved in reversed(self._saved):
+            # One who was hired since, or was too new to be listed, takes the next amount that is known.
+            held = np.where(
+                dated & (np.isnan(saved) | ((saved == 0) & (hired >= start))), held, np.nan_to_num(saved)
+            )
             earned = np.where(np.arange(start, stop)[:, None] >= hired, returns.total[start:stop], np.nan)
-            capital[start:stop] = np.where(joins, later, saved)
+            capital[start:stop] = held
             capital[start + 1 : stop] *= growth(earned)[:-1]
+            stop = start
+        capital[:stop] = held
         return capital
 
     @cached_property
@@ -132,12 +135,17 @@ class ProForma:
         parts = self.today * ((platform - platform.mean()) @ filled)
         return parts / (parts.sum() or np.nan)
 
-    def of_members(self, members: Bools) -> Floats:
-        """The return of these holdings alone, (periods,)."""
+    def return_of(self, members: Bools) -> Floats:
+        """Of these holdings alone, (periods,)."""
         assets = self._reported @ members
         return self.gains @ members / np.where(assets > 0, assets, np.nan)
 
-    def worst_in_month(self, month: np.datetime64) -> int:
-        """The manager who lost the most money."""
-        rows: Ints = np.flatnonzero(ends(self.managers.returns).astype("datetime64[M]") == month)
-        return int(self.gains[rows].sum(axis=0).argmin())
+    def worst_months(self, count: int) -> tuple[Ints, Ints]:
+        """The rows of the monthly returns that lost the most, and who lost the most money in each."""
+        monthly = by_month(self.returns)
+        rows = np.argsort(monthly.total[:, 0], kind="stable")[:count]
+        rows = rows[monthly.total[rows, 0] < 0]
+        stops = np.r_[0, np.searchsorted(self.returns.periods, monthly.periods, side="right")]
+        return rows, np.array(
+            [self.gains[stops[row] : stops[row + 1]].sum(axis=0).argmin() for row in rows], dtype=int
+        )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.performance.periods import return_from, this_year, trailing
+from core.caching import cached_property
+from core.performance.periods import grace, return_from, rows_from, this_year, trailing
 from core.platform.raw import raw_statistics
 from core.platform.returns import Returns
 
@@ -62,3 +63,36 @@ def results_of(returns: Returns) -> Results:
         drawdown=below[-1] * known,
         years=raw.years,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One series from its first return and, if it has a benchmark, a second column over the same dates."""
+
+    names: list[str]
+    returns: Returns
+
+    @cached_property
+    def results(self) -> Results:
+        return results_of(self.returns)
+
+    @property
+    def last(self) -> int:
+        """The row of its last return."""
+        return int(self.returns.spans[1][0])
+
+    def since(self, day: np.datetime64) -> "Track | None":
+        """From the first whole period after this day, if there is one."""
+        row = int(rows_from(self.returns, np.array([day]))[0])
+        if np.isnat(day) or not self.returns.dated or row > self.last:
+            return None
+        row += int(self.returns.present[row:, 0].argmax())
+        return Track(self.names, self.returns.window(slice(row, None)))
+
+    @cached_property
+    def overall(self) -> Floats:
+        """The compound return: a year's, unless there is less than a year. NaN for a benchmark with gaps."""
+        results, whole = self.results, self.returns.window(slice(self.last + 1))
+        found = results.annual_return if results.years[0] >= 1 else results.total_return
+        covered = ~np.isnan(return_from(whole, min(grace(whole), self.last)))
+        return np.where(np.r_[True, covered[1:]], found, np.nan)

@@ -46,6 +46,11 @@ def _digest(text: str) -> str:
     return "m" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
+def spelt_id(name: str) -> str:
+    """Of this exact spelling, so it needs no other names to tell it from."""
+    return _digest(f"={name}")
+
+
 def ids_of(names: Sequence[str]) -> tuple[str, ...]:
     """A name gives the same id in any file and any order. Saved reviews hold ids, so the rule is fixed.
 
@@ -53,7 +58,7 @@ def ids_of(names: Sequence[str]) -> tuple[str, ...]:
     """
     ids = [_digest(bare_name(name)) for name in names]
     counts = Counter(ids)
-    return tuple(id if counts[id] == 1 else _digest(f"={name}") for id, name in zip(ids, names, strict=True))
+    return tuple(id if counts[id] == 1 else spelt_id(name) for id, name in zip(ids, names, strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats
+from core.performance.performance import market_figures
 from core.posterior.spread import Spread
 from core.report.decision import proposal_line
 from core.report.verdict import verdict
@@ -61,7 +62,8 @@ def headline(review: Review) -> dict[str, Any]:
 
 def report(review: Review) -> dict[str, Any]:
     records, post = review.records, review.posterior
-    figures = {name: values.tolist() for name, values in manager_figures(review).items()}
+    market = dict(zip(("beta", "alpha"), market_figures(review), strict=True))
+    figures = {name: values.tolist() for name, values in (manager_figures(review) | market).items()}
     roster, bridge = records.roster, {name: step.tolist() for name, step in post.bridge.items()}
     capital, twins = roster.capital.tolist(), records.twin_of.tolist()
     return {

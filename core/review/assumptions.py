@@ -10,6 +10,8 @@ from core.posterior.families import FAMILIES, prior_named
 from core.posterior.prior import USUAL_NU
 from core.review.adjustable import Adjustable, manager, number, setting
 
+MARKETS = ("factors", "benchmarks")
+
 
 def _choices(typed: Any) -> tuple[tuple[str, str], ...]:
     if not isinstance(typed, Mapping):
@@ -33,10 +35,13 @@ class Assumptions(Adjustable):
     horizon: float = number(3, "Horizon in years", 0.05, 100)
     hurdle: float | None = number(None, "Hurdle")
     focus: str | None = manager("Manager in focus")
+    alpha_against: str = setting("factors", "What alpha is net of, where there are both", choices=MARKETS)
     benchmarks: tuple[tuple[str, str], ...] = setting((), "Benchmarks, by strategy", _choices, stored=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.model not in (None, "full", "plain"):
             raise InputError("The model must be full or plain.")
+        if self.alpha_against not in MARKETS:
+            raise InputError(f"Alpha can be measured against {' or '.join(MARKETS)}.")
         prior_named(self.prior or "normal", self.nu, self.tau)

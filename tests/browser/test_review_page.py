@@ -61,7 +61,7 @@ def test_focus_horizon_search_and_layout(visitor):
     point = visitor.find("#shrinkage .point:nth-child(38)")
     ActionChains(visitor.driver).move_to_element(point).pause(0.3).click().perform()
     visitor.sees("Manager 38 has the 2nd best record", "#verdict")
-    visitor.click(visitor.cell("managers", 2, "name"))
+    visitor.click(visitor.cell("managers", 2, "mean"))
     visitor.sees("Manager 30 has the 3rd best", "#verdict")
     visitor.sees("Manager 30", "#managers .in-focus")
     ActionChains(visitor.driver).send_keys(Keys.UP, Keys.UP).pause(0.2).send_keys(Keys.ENTER).perform()

@@ -64,6 +64,13 @@ def serving(environment=None, port=None, workers=None, **popen):
         process.wait(40)
 
 
+def text_of(children):
+    """What a reader sees of some components."""
+    if isinstance(children, dict):
+        return text_of(children["props"].get("children"))
+    return "".join(map(text_of, children)) if isinstance(children, list) else children or ""
+
+
 class Client:
     def __init__(self, url, role=None, password=None):
         self.url, self.session = url, requests.Session()
@@ -150,4 +157,4 @@ class Client:
         return self.call("review-view", {"review-view": view})
 
     def headline(self, view=None):
-        return self.draw(view or {}).json()["response"]["headline"]["children"]
+        return text_of(self.draw(view or {}).json()["response"]["headline"]["children"])

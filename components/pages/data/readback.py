@@ -55,7 +55,7 @@ def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list
         grid(
             "columns",
             len(columns),
-            column_defs(columns, role=picker),
+            column_defs(columns, role=picker, name={"cellRenderer": None}),
             row_data(columns, id=columns.columns[0].cells),
         ),
     ]

@@ -114,4 +114,6 @@ def test_an_excluded_manager_is_named_and_not_counted():
     returns = returns_in("clean", np.random.default_rng(0), 4)[0]
     performance = Performance(review_from(returns.to_csv(), {"exclude": ["Fund 1"]}))
     assert performance.cast.unusable == ("Fund 1",)
-    assert performance.platform[1].total[:, 0] == pytest.approx(returns.drop(columns="Fund 1").mean(axis=1))
+    assert performance.platform.returns.total[:, 0] == pytest.approx(
+        returns.drop(columns="Fund 1").mean(axis=1)
+    )

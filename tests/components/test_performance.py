@@ -1,0 +1,175 @@
+"""The Performance page, managers' pages and the command, with no browser."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from components.commands.parser import run
+from components.links import manager_path
+from components.tables.of_performance import monthly_table, periods_table
+from core.report.flags import SENTENCES, flag_sentence
+from tests.support.performance import FAULTS, clean_platform, market_world, performance_of
+from tests.support.reviews import AWKWARD_NAMES, id_of, summary_csv
+from tests.support.server import Client, serving, text_of
+from tests.support.worlds import returns_in
+
+
+def with_index(managers=6, months=60, world="clusters"):
+    returns, index, _ = market_world(np.random.default_rng(0), managers, months, world=world)
+    return returns.assign(**{"MSCI World": index["Factor 0"]}).round(6)
+
+
+def daily():
+    values = np.random.default_rng(0).normal(3e-4, 0.01, (600, 4)).round(6)
+    dates = pd.bdate_range("2019-02-11", periods=600, name="Date")
+    return pd.DataFrame(values, dates, ["Fund 0", "Fund 1", "Fund 2", "MSCI World"])
+
+
+def changed(frame, rows, column, value=np.nan):
+    frame.iloc[rows, column] = value
+    return frame
+
+
+FILES = {
+    "monthly": with_index(),
+    "ragged": with_index(14, 120, "ragged"),
+    "daily": daily(),
+    "one manager": with_index(1),
+    "no benchmark": with_index().iloc[:, :-1],
+    "a short benchmark": changed(with_index(), slice(0, 55), -1),
+    "too new": changed(with_index(), slice(0, 59), 0),
+    "just long enough": with_index(6, 12),
+    "quarterly": with_index().iloc[2::3],
+    "annual": with_index(6, 120).iloc[11::12],
+    "never loses": with_index().abs(),
+    "a constant": changed(with_index(), slice(None), 0, 0.004),
+    "names": with_index().set_axis(["Fund 0", *AWKWARD_NAMES, "MSCI World"], axis=1),
+}
+PANELS = ("market", "all-returns", "all-alphas", "all-flags")
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    environment = {
+        "SHORTLIST_DATA": str(tmp_path_factory.mktemp("data")),
+        "PYTHONWARNINGS": "error::RuntimeWarning",
+    }
+    with serving(environment) as (url, _):
+        yield url
+
+
+def figures_in(value):
+    if isinstance(value, dict) and "layout" in value:
+        return [go.Figure(value)]
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return [figure for part in parts for figure in figures_in(part)]
+
+
+def shown(answer, id="page"):
+    assert answer.ok and "sideUpdate" not in answer.json()
+    children = answer.json()["response"][id]["children"]
+    assert {trace.type for figure in figures_in(children) for trace in figure.data} <= {"scatter", "bar"}
+    said = text_of(children)
+    assert "nan" not in said.replace("inan", "") and "cannot be shown" not in said
+    return said
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_both_pages_draw_on_awkward_data(url, name):
+    client = Client(url)
+    assert "redraw" in client.upload(FILES[name].to_csv().encode()).text
+    assert "equal capital is assumed" in shown(client.page("performance"))
+    for panel in PANELS:
+        shown(client.call("performance-view", {"performance-view": {}, f"{panel}-summary": 1}, panel), panel)
+    for manager in FILES[name].columns[:2]:
+        assert manager in shown(client.page(manager_path(manager)))
+    assert all(client.session.get(f"{url}download/{each}.csv").ok for each in ("returns", "alphas"))
+
+
+def test_a_summary_says_what_to_add(url):
+    client = Client(url)
+    client.upload(summary_csv([0.1, 0.9, 0.4, 0.3, 1.2]).encode())
+    assert "Add a file with a date in each row" in shown(client.page("performance"))
+    page = shown(client.page(f"manager/{id_of('Fund 1')}"))
+    assert "add its returns" in page and "Fund 1's record of 0.90" in page
+    assert "not in this data" in client.page(manager_path("Nobody")).text
+
+
+def test_a_manager_too_new_to_rank_has_a_page(url):
+    client, frame = Client(url), changed(with_index(), slice(0, 57), 0)
+    client.upload(frame.to_csv().encode())
+    page, made = shown(client.page(manager_path("Fund 0"))), (1 + frame["Fund 0"]).prod() - 1
+    assert "Fund 0 has no estimate" in page and f"{abs(made):.1%} from October 2014 to December 2014" in page
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_every_flag_names_its_manager_and_gives_a_figure(fault):
+    rng, (kinds, spoil), flags = np.random.default_rng(1), FAULTS[fault], []
+    while not flags:
+        returns, index = clean_platform("clusters", 120)(rng)
+        performance = performance_of(spoil(returns.iloc[:, :12].copy(), index, rng), index)
+        flags = [flag for flag in performance.flags.get(0, []) if flag.kind in kinds]
+    said = flag_sentence(performance, flags[0])
+    assert said.startswith("Fund 0 ") and any(map(str.isdigit, said[6:])) and set(kinds) <= set(SENTENCES)
+
+
+def test_the_monthly_grid_and_results_since_hired_are_those_of_pandas():
+    frame = daily()
+    track = performance_of(frame.iloc[:, :3], frame.iloc[:, 3:]).track(0)
+    cells = {column.label: column.cells for column in monthly_table(track).columns}
+    assert cells["Year"] == ["2021", "2020", "2019"] and cells["Jan"][2] is None
+    assert cells["Mar"][1] == pytest.approx((1 + frame.loc["2020-03", "Fund 0"]).prod() - 1)
+    assert [cells["Total"][1], cells["MSCI World"][1]] == pytest.approx(
+        (1 + frame.loc["2020"]).prod().iloc[[0, 3]] - 1
+    )
+    periods, own, _ = periods_table(track, track.since(np.datetime64("2021-01-01"))).columns
+    assert own.cells[periods.cells.index("Since hired")] == pytest.approx(
+        (1 + frame.loc["2021", "Fund 0"]).prod() - 1
+    )
+
+
+@pytest.fixture
+def command(tmp_path, capfd):
+    def call(frame, *flags, name="performance"):
+        frame.to_csv(tmp_path / "returns.csv")
+        status, said = run([name, str(tmp_path / "returns.csv"), *flags]), capfd.readouterr()
+        return json.loads(said.out) if "--json" in flags and not status else said.out + said.err
+
+    return call
+
+
+def test_the_command_gives_the_promised_keys_before_cash(command):
+    frame = with_index()
+    result, own = command(frame, "--cash", "6%", "--json"), frame["Fund 0"]
+    value, first = (1 + own).cumprod(), result["managers"][0]
+    expected = {
+        "return_3m": (1 + own[-3:]).prod() - 1,
+        "return_ytd": (1 + own["2014"]).prod() - 1,
+        "return_12m": (1 + own[-12:]).prod() - 1,
+        "annual_return": value.iloc[-1] ** (1 / 5) - 1,
+        "volatility": own.std() * 12**0.5,
+        "max_drawdown": (value / value.cummax().clip(lower=1)).min() - 1,
+        "drawdown": value.iloc[-1] / max(value.max(), 1) - 1,
+    }
+    assert {key: first[key] for key in expected} == pytest.approx(expected)
+    assert (result["as_of"], first["name"], first["flags"]) == ("2014-12-31", "Fund 0", [])
+    assert result["platform"]["return_3m"] == pytest.approx((1 + frame.iloc[-3:, :6].mean(axis=1)).prod() - 1)
+    beta, alpha = np.polyfit(frame["MSCI World"] - 0.005, own - 0.005, 1)
+    fitted = command(frame, "--cash", "6%", "--json", name="fit")["managers"][0]
+    assert [fitted["beta"], fitted["alpha"]] == pytest.approx([beta, 12 * alpha], abs=2e-4)
+
+
+def test_the_command_takes_a_benchmark_and_speaks_plainly(command):
+    frame = with_index().assign(
+        **{"FTSE 100": returns_in("clean", np.random.default_rng(5), 1, 60)[0]["Fund 0"]}
+    )
+    assert "while MSCI World" in command(frame) and "while FTSE 100" in command(
+        frame, "--benchmark", "FTSE 100"
+    )
+    assert "is not a benchmark" in command(frame, "--benchmark", "Fund 1")
+    assert "no manager has the strategy" in command(frame, "--benchmark", "Macro=FTSE 100")
+    summary = pd.DataFrame({"sharpe": [1, 0.2], "years": 3}, pd.Index(["A", "B"], name="name"))
+    assert "Add a file" in command(summary, "--json")
