@@ -13,6 +13,7 @@
       field.querySelector(".refusal").textContent = refusal;
       field.querySelector("input").setAttribute("aria-invalid", Boolean(refusal));
     }
+    if (!page.refusals.size && document.querySelector("#notice .until-corrected")) window.dash_clientside.set_props("notice", { children: null });
     app.showCells();
     document.body.classList.toggle("unapplied", app.isUnapplied());
   }

@@ -7,7 +7,7 @@
 
   // What leaves the page must be what the page shows.
   function isRefused() {
-    if (app.refusals().size) app.tell(`Correct what is marked in red first. ${reasons()}`, "halts-action");
+    if (app.refusals().size) app.tell(`Correct what is marked in red first. ${reasons()}`, "until-corrected");
     return app.refusals().size > 0;
   }
 
@@ -65,7 +65,6 @@
     event.preventDefault();
     if (event.detail > 1 || target.ariaBusy) return; // the second half of a double click
     await app.finishTyping();
-    if (document.querySelector("#notice .halts-action")) clientside.set_props("notice", { children: null });
     job(target);
   });
 

@@ -49,6 +49,8 @@ def sweep(visitor: Visitor) -> list[float]:
 def slider_row(name: str, content: bytes, visitor: Visitor) -> list[str]:
     (file := Path(os.environ["SHORTLIST_DATA"]) / f"{name}.csv").write_bytes(content)
     visitor.upload(file)
+    if "returns" in name:
+        visitor.click("#notice .answers > button")  # they are already in excess of cash
     visitor.sees(file.name, "#data-name")
     visitor.sees("Fund", "#managers")
     compute, answers = review.draw, {}

@@ -1,6 +1,6 @@
 """The masthead, and the choice of page beneath it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -20,7 +20,7 @@ from components.pages import allocation, as_saved, data, evidence, lab, manager,
 from components.shell import entries, switch, unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
-from components.workspace import NoLongerReads, Opened, StaleView, link_of, workspace
+from components.workspace import KEY_LENGTH, NoLongerReads, Opened, StaleView, link_of, workspace
 from core.errors import InputError
 from core.phrases import counted
 from core.source import SEEDED
@@ -171,6 +171,8 @@ def _page(path: str, view: View) -> Shown:
                 path, {name: view[name] for name in ("review", "version") if name in view}, str(stale)
             )
     except NoLongerReads as error:
+        if "draft" in view:  # its file, being read again
+            return _page(path, {"draft": view["draft"], "data": SEEDED.key[:KEY_LENGTH]})
         saved = error.saved
         return Shown(as_saved.unreadable(error), link_of(saved), _saved_name(path, saved), can_share=True)
     except InputError as error:
@@ -206,13 +208,13 @@ def register(app: Dash, prefix: str) -> None:
             view.pop("draft", None)
         shown = _page(path, view)
         if shown.view and asked.get("chosen"):
-            switch.remember(shown.view)
+            shown = replace(shown, warning=[shown.warning, switch.arrive(path, shown.view)])
         return (
             # A new key makes the page start afresh instead of inheriting the last one's controls.
             html.Div(shown.page, key=f"{path} {asked.get('once')}"),
             _navigation(path),
             shown.data_name,
-            [_message(asked), shown.warning],
+            [_message(asked), html.Div(shown.warning)],
             _account(),
             shown.view,
             switch.layout(path if path in PAGES else "", shown.view or {}),

@@ -31,7 +31,7 @@ from core.toolkit.conjugate import Beta
 def _key(entries: list[tuple[str, str]]) -> list[Spec]:
     """Where curves overlap too much for labels to sit on them."""
     return [
-        label(1, 1 - 0.07 * row, text, colour, "right", "top", xref="paper", yref="paper")
+        label(1, 1 - 0.075 * row, text, colour, "right", "top", xref="paper", yref="paper")
         for row, (text, colour) in enumerate(entries)
     ]
 
@@ -58,8 +58,13 @@ def winners_curse(experiment: Experiment) -> Chart:
 def distributions(section: CrossSection) -> Chart:
     at = np.linspace(section.at[0], section.at[-1], 300)
     noise = Mixture.of(1.0, section.skill.mean[0], section.se)
-    skill, luck = (each.density(at[:, None])[:, 0] for each in (section.skill, noise))
-    bars = histogram(section.records, np.linspace(at[0], at[-1], 70), "rgba(107,101,91,0.3)")
+    smoothed = section.skill.with_noise((section.skill.sd / 8) ** 2)  # a grid of spreads leaves ripples
+    skill, luck = (each.density(at[:, None])[:, 0] for each in (smoothed, noise))
+    bars = histogram(
+        section.records,
+        np.linspace(at[0], at[-1], min(70, 2 + int(2 * section.records.size**0.5))),
+        "rgba(107,101,91,0.3)",
+    )
     data = [bars, line(at, luck, INK, 1.5, "dash"), line(at, skill, ACCENT, 2)]
     labels = _key([("Solid: skill", ACCENT), ("Dashed: noise", INK), ("Bars: records", GREY)])
     top = 1.08 * min(max(skill.max(), luck.max()), 4 * bars["y"].max())

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from components.figures.labels import apart
 from core.arrays import Floats, Ints
 
 INK, GREY, PALE, RULE, PAPER = "#1f1d1a", "#6b655b", "#a9a296", "#e6e0d4", "#fbf8f2"
@@ -52,6 +53,8 @@ def height_axis(top: float | None = None) -> Spec:
 
 
 def figure(data: list[Spec], x: Spec, y: Spec, labels: list[Spec] | None = None, **more: Any) -> Spec:
+    """A figure with a height of its own has a row for each label, so they are left where they are."""
+    labels, spans = labels or [], {"x": x.get("range"), "y": y.get("range")}
     layout = {
         "xaxis": (
             {
@@ -64,7 +67,7 @@ def figure(data: list[Spec], x: Spec, y: Spec, labels: list[Spec] | None = None,
             | x
         ),
         "yaxis": y,
-        "annotations": labels or [],
+        "annotations": labels if "height" in more else apart(labels, spans),
         "font": FONT,
         "margin": {"l": 48 if y.get("visible", True) else 10, "r": 12, "t": 8, "b": 44},
         "paper_bgcolor": "rgba(0,0,0,0)",
@@ -126,7 +129,7 @@ def label(
 
 def end_labels(ends: dict[str, float], colours: dict[str, str], span: tuple[float, float]) -> list[Spec]:
     """Labels in the right margin, at their lines' ends but nudged apart."""
-    gap, placed, below = 0.055 * (span[1] - span[0]), [], np.inf
+    gap, placed, below = 0.072 * (span[1] - span[0]), [], np.inf
     for name, height in sorted(ends.items(), key=lambda end: -end[1]):
         below = min(height, below - gap, span[1])
         placed.append(label(1, below, name, colours[name], level="middle", xref="paper", xshift=4))

@@ -10,7 +10,7 @@ from components.links import MANAGER, link_to
 from components.shell.actions import Action, Press
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import notice
-from components.shell.upload import READING, Reading, adopt
+from components.shell.upload import READING, adopt, in_use
 from components.shell.widgets import download_link, finding, notes, row, section
 from components.tables.of_snapshot import snapshot_table
 from components.workspace import NoLongerReads, Opened, link_of, workspace
@@ -70,6 +70,5 @@ def register(app: Dash) -> None:
 
     @READ_AGAIN.handler(app)
     def read_again(press: Press) -> None:
-        """As the analyst's own upload, where a question can be answered. The saved review does not change."""
-        if saved := workspace().saved(press.view):
-            adopt(Reading(workspace().datasets.bundle(saved.bundle), {}), press)
+        """As the analyst's own upload, where a question can be answered. Saving it adds a version."""
+        adopt(in_use(press.view), press)

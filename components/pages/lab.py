@@ -49,6 +49,10 @@ NUMBERS = {
     "seed": "Seed",
 }
 CONTROLS = Controls("lab", {f"lab.{name}": (f"lab-{name}", "value") for name in ("lengths", "family")})
+ACTIVE_NOTE = (
+    "The records are taken after their corrections and net of shared luck, and the curves are for one with a"
+    " typical error. Skill is a bell curve whose spread and tails are learnt from them."
+)
 OPEN = Action("open-recipe", "Opening…")
 HIT_RATE = {
     "wins": ("Wins", 110),
@@ -180,7 +184,7 @@ def _learning(skill: Any, noise: float, view: View) -> list[Any]:
             chart("tweedie", figures.learnt_rule(found)),
             kind="two",
         ),
-        notes([found.note]),
+        notes([ACTIVE_NOTE * (skill == "active"), found.note]),
     ]
 
 

@@ -7,17 +7,12 @@ from dash import html
 from components.access.identity import owner_id
 from components.address import View, query_of
 from components.links import link_to
+from components.shell.notices import notice
 from components.shell.widgets import aria, data
 from components.workspace import KEY_LENGTH, link_of, workspace
 from core.source import SEEDED
 from core.storage.reviews import SavedReview
 from core.storage.uploads import HOURS_KEPT, Upload
-
-
-def data_link(label: Any, path: str, view: View, kind: str = "", **more: Any) -> html.A:
-    """Opens other data, with the settings that this tab last had for it."""
-    address = link_to(f"/{path}") + query_of(view)
-    return html.A(label, href=address, className=f"page-link other-data {kind}", **more)
 
 
 def draft_link(label: Any, key: str) -> html.A:
@@ -26,15 +21,14 @@ def draft_link(label: Any, key: str) -> html.A:
     return html.A(label, href=f"{link_to('/data')}?{query}", className="page-link", **data(query=query))
 
 
-def view_of(saved: SavedReview) -> dict[str, Any]:
-    return link_of(saved) | {"data": saved.bundle[:KEY_LENGTH], "as_saved": 1}
-
-
 def layout(path: str, current: View) -> html.Details:
-    def entry(name: str, about: str, view: View, id: str | None = None) -> html.A:
+    """The script opens each with the settings that this tab last had for it, if it has had any."""
+
+    def entry(name: str, about: str, view: View) -> html.A:
         is_open = all(view.get(key) == current.get(key) for key in ("review", "version", "data"))
-        marks = aria(current=str(is_open).lower()) | ({"id": id} if id else {})
-        return data_link([name, html.Small(about)], path, view, **marks)
+        marks = aria(current=str(is_open).lower())
+        address = link_to(f"/{path}") + query_of(view)
+        return html.A([name, html.Small(about)], href=address, className="page-link other-data", **marks)
 
     def uploaded(upload: Upload) -> html.A:
         name, when = ", ".join(upload.names), f"{upload.when[11:19]} UTC"
@@ -42,25 +36,37 @@ def layout(path: str, current: View) -> html.Details:
             return entry(name, when, {"data": upload.key[:KEY_LENGTH]})
         return draft_link([name, html.Small(f"{when}, not read yet")], upload.key)
 
+    def stored(saved: SavedReview) -> html.A:
+        view = link_of(saved) | {"data": saved.bundle[:KEY_LENGTH], "as_saved": 1}
+        return entry(saved.name, f"Version {saved.version}, {saved.saved_at[:10]}, {saved.saved_by}", view)
+
     space = workspace()
     latest: dict[str, SavedReview] = {}
     for saved in space.reviews.every_version():
         latest.setdefault(saved.token, saved)
     groups = {
         f"My uploads, kept for {HOURS_KEPT} hours": [uploaded(each) for each in space.uploads.of(owner_id())],
-        "Saved reviews": [
-            entry(each.name, f"Version {each.version}, {each.saved_at[:10]}, {each.saved_by}", view_of(each))
-            for each in latest.values()
-        ],
+        "Saved reviews": [stored(each) for each in latest.values()],
     }
-    menu: list[Any] = [entry("Seeded platform", "Simulated", {"data": SEEDED.key[:KEY_LENGTH]}, "use-seeded")]
+    menu: list[Any] = [entry("Seeded platform", "Simulated", {"data": SEEDED.key[:KEY_LENGTH]})]
     menu += [part for title, links in groups.items() if links for part in (html.H3(title), *links)]
     return html.Details([html.Summary("Switch data"), html.Div(menu, className="menu")])
 
 
-def remember(view: View) -> None:
-    """An address that names no data opens the upload, or the seeded platform, that was last chosen."""
-    if "review" not in view:
-        space = workspace()
+def arrive(path: str, view: View) -> html.Div | None:
+    """An upload, or the seeded platform, becomes what a bare address opens.
+
+    A saved review that comes back with this tab's own settings gets a notice that says so.
+    """
+    space = workspace()
+    if (saved := space.saved(view)) is None:
         key = space.key_of(view, None)
         space.uploads.activate(owner_id(), None if key == SEEDED.key else key)
+    elif "data" in view and not space.is_as_saved(space.open(view)):
+        back = html.A(
+            "Show it as saved", href=link_to(f"/{path}") + query_of(link_of(saved)), className="button"
+        )
+        return notice(
+            "This has the settings that you left it with, which are not saved.", back, problem=False
+        )
+    return None

@@ -82,6 +82,8 @@ class Reading:
         space.uploads.activate(owner_id(), key)
         left_out = f"; {len(dataset.records.excluded):,} excluded" if dataset.records.excluded else ""
         view = {name: value for name, value in self.keep.items() if name != "draft"}
+        if "review" in view and "data" not in view:  # a bare link stands for the settings that were saved
+            view["as_saved"] = 1
         return view | {
             "data": key[:KEY_LENGTH]
         }, f"Read {self.name}: {len(dataset.records):,} ranked{left_out}."

@@ -26,7 +26,7 @@ class CrossSection:
 
 
 def _cross_section(x: Floats, se: Floats, population: Population, at: Floats, name: str) -> CrossSection:
-    typical, skill = float(np.median(se)), population.skill
+    typical, skill = float(np.median(se)), population.newcomer
     # Under Laplace skill the most probable value is the record moved a fixed distance toward the centre.
     offset, threshold = at - skill.mean[0], np.sqrt(2) * typical**2 / skill.sd[0]
     curves = {
@@ -54,7 +54,8 @@ def simulated_cross_section(family: str, noise: float) -> CrossSection:
 
 
 def observed_cross_section(x: Floats, se: Floats) -> CrossSection:
-    population = fit(x, se, "nonparametric").population
+    """A prior of free shape would be a few spikes, and would pull a lone record toward the nearest."""
+    population = fit(x, se, "learnt").population
     return _cross_section(
         x, se, population, np.linspace(x.min(), x.max(), 141), "Posterior mean, fitted prior"
     )

@@ -39,9 +39,10 @@ def visitor(browser, site, tmp_path):
     yield visitor
     trouble = visitor.trouble()
     visitor.network()
+    browser.switch_to.window(first)
     for tab in set(browser.window_handles) - {first}:
         browser.execute_cdp_cmd("Target.closeTarget", {"targetId": tab})
-    browser.switch_to.window(first)
+    visitor.until(lambda: browser.window_handles == [first])
     assert trouble == []
 
 

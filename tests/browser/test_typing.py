@@ -24,8 +24,7 @@ def on_allocation(visitor):
 
 def with_capital(visitor, file, *amounts):
     lines = [f"Fund {n},{1 - n / 10},5,{amount}" for n, amount in enumerate(amounts)]
-    visitor.upload(file("\n".join(["name,sharpe,years,capital", *lines])))
-    visitor.sees("records.csv", "#data-name")
+    visitor.read(file("\n".join(["name,sharpe,years,capital", *lines])))
     on_allocation(visitor)
 
 
@@ -150,12 +149,15 @@ def test_the_lab_keeps_its_recipe_and_forgets_a_corrected_error(visitor):
     visitor.sees("whole number", "[data-setting='lab.managers']")
     visitor.click("#open-simulated")
     visitor.sees("Correct what is marked", "#notice")
+    visitor.type("#lab-managers", "60")
+    visitor.until(
+        lambda: visitor.text("#notice") == visitor.text("[data-setting='lab.managers'] .refusal") == ""
+    )
     visitor.choose("#lab-family", "Laplace")
     visitor.network(SLOW)
     visitor.write("#lab-managers", "80")
     visitor.tap("#open-simulated")
     visitor.sees("80 managers", "#data-name")
-    assert visitor.text("#notice") == ""
     visitor.driver.back()
     assert visitor.find("#lab-managers").get_attribute("value") == "80"
     visitor.sees("Laplace", "#lab-family")

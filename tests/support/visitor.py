@@ -101,6 +101,43 @@ class Visitor:
         self.sees(name, "#data-name")
         self.arrived()
 
+    def read(self, path):
+        """Uploads a file that needs no answer."""
+        self.upload(path)
+        self.sees(path.name, "#data-name")
+        self.arrived()
+
+    def option(self, name):
+        return f"""#page [id='{{"option":"{name}"}}']"""
+
+    def tick(self, name):
+        self.click(f"#records .ag-row[row-id='{name}'] .ag-checkbox-input-wrapper")
+
+    def give_role(self, column, role):
+        self.type("#columns-search", column)
+        self.sees(column, self.cell("columns", 0, "name"))
+        self.click(self.cell("columns", 0, "role"))
+        self.click("#columns .ag-select")
+        self.until(
+            lambda: self.driver.find_element("xpath", f"//*[@role='option'][@title='{role}']"), role
+        ).click()
+        self.until(lambda: not self.shows("#columns .ag-select"))
+
+    def redrawn_by(self, act):
+        self.arrived()
+        self.run("document.querySelector('#page > div').dataset.old = ''")
+        act()
+        self.find("#page:not([inert]) > div:not([data-old])")
+
+    def apply(self):
+        self.redrawn_by(lambda: self.click("#apply-options"))
+
+    def save(self, name):
+        self.redrawn_by(lambda: self.type("#review-name", name))
+
+    def value(self, selector):
+        return self.find(selector).get_attribute("value")
+
     def column(self, grid, column, rows):
         return [self.text(self.cell(grid, row, column)) for row in range(rows)]
 

@@ -53,7 +53,10 @@ def _entry(versions: list[SavedReview]) -> html.Li:
 
 
 def _form(opened: Opened) -> list[Any]:
-    name = field("Name", text_input("review-name", opened.saved and opened.saved.name, name="name"))
+    outlives_apply = {"persistence": opened.review.dataset.name, "persistence_type": "memory"}
+    name = field(
+        "Name", text_input("review-name", opened.saved and opened.saved.name, name="name", **outlives_apply)
+    )
     button = SAVE.button("Save review", {"once": secrets.token_hex(8)}, id="save-review", className="primary")
     kept = (
         f"Saves {opened.review.dataset.label} with its current assumptions and any changes above, for"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import core
-from core.lab.learning import simulated_cross_section
+from core.lab.learning import observed_cross_section, simulated_cross_section
 from core.lab.winners_curse import repeat
 from core.records.simulate import Simulation, draw_platforms
 from core.toolkit.empirical_bayes import plug_in_by_row
@@ -36,3 +36,13 @@ def test_curves_under_laplace_skill():
     assert exact == pytest.approx(posterior @ theta / posterior.sum(axis=1), abs=0.01)
     assert mode == pytest.approx(theta[posterior.argmax(axis=1)], abs=0.01)
     assert histogram[np.abs(section.at) < 3] == pytest.approx(exact[np.abs(section.at) < 3], abs=0.2)
+
+
+def test_observed_skill_is_one_hill_and_no_record_is_lifted():
+    rng = np.random.default_rng(0)
+    x = np.append(rng.normal(0.5, 0.7, 200), [3.8, 6.0])
+    section = observed_cross_section(x, np.full(x.size, 0.55))
+    rises = np.diff(section.skill.density(section.at[:, None])[:, 0]) > 0
+    assert np.count_nonzero(np.diff(rises)) == 1
+    estimates, above = section.curves["Posterior mean, fitted prior"], section.at > 1
+    assert (estimates[above] < section.at[above]).all()
