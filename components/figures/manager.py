@@ -65,7 +65,9 @@ def peers_chart(review: Review) -> Chart:
         "text": [safe(roster.names[row]) for row in peers],
         "hovertemplate": "%{text}<extra></extra>",
     }
-    across, up = padded(raw[peers], raw[focus], share=0.1), padded(mean[peers], mean[focus], share=0.15)
+    # Never so close up that a difference far inside the doubt looks large.
+    doubt = review.posterior.sd[focus] * np.array([-1, 1])
+    across, up = (padded(each[peers], each[focus] + doubt, share=0.1) for each in (raw, mean))
     data = [
         line(across, [mean[focus]] * 2, PALE, 1, "dot"),
         points(raw[peers], mean[peers], **hover),

@@ -22,14 +22,14 @@ from components.figures.style import (
     safe,
 )
 from core.arrays import Floats
-from core.performance.performance import Performance
+from core.performance.performance import PLATFORM, Performance
 from core.performance.periods import ends, eves
 from core.performance.results import Track, drawdowns, growth
 from core.phrases import decimal, percent
 from core.platform.returns import Returns
 from core.report.dates import date_of
 from core.report.exposures import paying_for_market
-from core.report.performance import amount, recent_dates
+from core.report.performance import amount, recent_dates, subject
 
 LOG_ABOVE = 5  # the ratio of the highest value to the lowest
 MOST_BARS, MOST_ALPHAS = 12, 14
@@ -55,7 +55,7 @@ def time_figure(data: list[Spec], y: Spec, labels: list[Spec], returns: Returns,
 
 def _values(track: Track) -> tuple[np.ndarray, Floats]:
     """From the eve of the first return. A benchmark that starts later starts level with the series."""
-    returns = track.returns.window(slice(track.last + 1))
+    returns = track.returns
     when = (
         np.r_[eves(returns)[:1], ends(returns)]
         if returns.dated
@@ -94,35 +94,29 @@ def growth_chart(track: Track, real_from: np.datetime64 | None = None, marked: s
         else {}
     )
     plot = time_figure(data, axis(span=span, tickformat=",~f", **scale), labels, track.returns, shapes=shapes)
-    title = (
-        f"100 with {'the platform' if track.names[0] == 'Platform' else track.names[0]} in"
-        f" {date_of(track.returns, 0)}"
-    )
-    return Chart(f"{title} became {decimal(value[-1, 0], 0)}{' (ratio scale)' * bool(is_log)}", plot)
+    title = f"From {date_of(track.returns, 0)}, 100 with {subject(track)} became {decimal(value[-1, 0], 0)}"
+    return Chart(title + " (ratio scale)" * bool(is_log), plot)
 
 
 def platform_growth(performance: Performance) -> Chart:
-    row, returns = performance.pro_forma.saved_from, performance.managers.returns
-    drawn = growth_chart(
-        performance.platform, None if row is None else eves(returns)[row], "Saved capital from here"
-    )
-    return (
-        Chart(f"{'Pro forma' if row is None else 'Partly pro forma'}: {drawn.title}", drawn.figure)
-        if row != 0
-        else drawn
-    )
+    track, row = performance.platform, performance.pro_forma.saved_from
+    saved = None if row is None else eves(performance.managers.returns)[row]
+    drawn = growth_chart(track, saved, "Saved capital from here")
+    if row == 0 or track.names[0] != PLATFORM:
+        return drawn
+    return Chart(f"{drawn.title}, {'pro forma' if row is None else 'partly pro forma'}", drawn.figure)
 
 
 def drawdown_chart(track: Track) -> Chart:
     when, _ = _values(track)
-    below = drawdowns(growth(np.r_[0, track.returns.total[: track.last + 1, 0]]))
+    below = drawdowns(growth(np.r_[0, track.returns.total[:, 0]]))
     data = [over_time(when, below, ACCENT, 1.4, "%{y:.1%}", fill="tozeroy", fillcolor=ACCENT_WASH)]
     span = (min(1.08 * below.min(), -0.01), 0)
     now = [
         label(
             1,
             below[-1],
-            f"{percent(below[-1])} at the end",
+            percent(below[-1]),
             ACCENT,
             level="top",
             xref="paper",

@@ -17,7 +17,6 @@ from components.shell.widgets import (
     data,
     finding,
     folded,
-    linked,
     notes,
     or_reason,
     page_title,
@@ -76,7 +75,7 @@ def _why(review: Review) -> html.Section:
 
 def _returns(performance: Performance, manager: int) -> list[Any]:
     track, since = performance.track(manager), performance.roster.invested_since[manager]
-    said = f"{words.since_invested(performance, manager)} {words.drawdown_finding(track, track.names[0])}"
+    said = f"{words.since_invested(performance, manager)} {words.drawdown_finding(track)}"
     hired = None if np.isnat(since) or not track.returns.dated else since
     plots = html.Div(
         [
@@ -110,7 +109,7 @@ def _market(performance: Performance, manager: int) -> list[Any]:
 
 
 def _closest(performance: Performance, manager: int) -> list[Any]:
-    said = finding(linked(words.closest_finding(performance, manager), performance.roster.names))
+    said = finding(words.closest_finding(performance, manager))
     return [said, row(small_table(tables.closest_table(performance, manager)), kind="two")]
 
 

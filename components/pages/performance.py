@@ -100,13 +100,15 @@ def _opening(performance: Performance) -> list[Any]:
 
 def _attention(performance: Performance) -> list[Any]:
     flags = performance.checks.flags
-    rest = folded(f"All {len(flags):,} flags", id="all-flags") if len(flags) > FLAGS_SHOWN else None
+    firsts = [each[0] for each in performance.flags.values()]
+    shown = flags if len(flags) <= FLAGS_SHOWN else firsts[:FLAGS_SHOWN]
+    rest = folded(f"All {len(flags):,} flags", id="all-flags") if len(flags) > len(shown) else None
     about = (
         "A flag is a question to ask, not a verdict. Chance alone flags up to one ordinary manager in ten."
     )
     return [
         _finding(performance, attention_finding(performance)),
-        flag_list(performance, flags[:FLAGS_SHOWN]),
+        flag_list(performance, shown),
         rest,
         notes([about]) if flags else None,
     ]
@@ -129,7 +131,7 @@ def _money(performance: Performance) -> list[Any]:
 def _falls(performance: Performance) -> list[Any]:
     track, worst = performance.platform, tables.worst_months_table(performance)
     return [
-        finding(words.drawdown_finding(track, "The platform")),
+        finding(words.drawdown_finding(track)),
         row(
             chart("drawdown", figures.drawdown_chart(track)),
             small_table(worst) if len(worst) else None,

@@ -58,8 +58,8 @@ def returns_table(performance: Performance, in_full: bool = False) -> Table:
     figures["annual_return"] = np.where(results.years >= 1, results.annual_return, np.nan)
     shown = labels if in_full else ("return_3m", "return_ytd", "return_12m", "return_3y", "drawdown")
     remarks = [
-        flag_labels(performance, row) if roster.active[row] else roster.standing[row].capitalize()
-        for row in range(len(roster))
+        flag_labels(performance, row) if is_active else roster.standing[row].capitalize()
+        for row, is_active in enumerate(roster.active)
     ]
     return Table(
         "Each manager's returns",
@@ -113,7 +113,7 @@ def worst_months_table(performance: Performance) -> Table:
     monthly = by_month(performance.pro_forma.returns)
     columns = [
         text("month", f"Worst {period_noun(monthly)}s", [date_of(monthly, row) for row in rows]),
-        _percent("platform", "Platform", monthly.total[rows, 0]),
+        _percent("platform", performance.platform.names[0], monthly.total[rows, 0]),
     ]
     if benchmark := performance.platform.names[1:]:
         columns.append(
@@ -123,10 +123,9 @@ def worst_months_table(performance: Performance) -> Table:
                 performance.cast.benchmarks.monthly.total[rows, performance.benchmark],
             )
         )
-    return Table(
-        "Worst periods",
-        [*columns, text("name", "Lost the most", [performance.roster.names[row] for row in losers])],
-    )
+    if len(performance.roster) > 1:
+        columns.append(text("name", "Lost the most", [performance.roster.names[row] for row in losers]))
+    return Table("Worst periods", columns)
 
 
 def correlations_table(performance: Performance) -> Table:
@@ -207,7 +206,7 @@ def alphas_table(performance: Performance) -> Table:
 
 def monthly_table(track: Track) -> Table:
     """A row a year, the latest first, for dated returns."""
-    monthly = by_month(track.returns.window(slice(track.last + 1)))
+    monthly = by_month(track.returns)
     yearly, months = by_year(monthly), monthly.periods.astype("datetime64[M]").astype(int)
     years = yearly.periods.astype("datetime64[Y]").astype(int)
     cells = np.full((len(years), 12), np.nan)

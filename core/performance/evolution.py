@@ -13,9 +13,10 @@ from core.records.measure import records_of
 from core.records.screen import FEWEST_RETURNS
 from core.review.review import Review
 
-MOST_DATES, FEWEST_DATES = 16, 5
-MOST_PEERS = 150  # a larger platform is refitted on a sample
-MANAGERS_REFITTED = 750  # over all the dates, which bounds the time
+MOST_DATES, FEWEST_DATES = 16, 6
+MOST_PEERS = 300  # a larger platform is refitted on a sample
+# Over all the dates, which bounds the time.
+MANAGERS_REFITTED, RETURNS_REFITTED = 2500, 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ def _earlier_rows(review: Review, returns: Returns, manager: int, rows: range) -
     """Evenly spaced, from when the record was first long enough to rank."""
     reported = rows.start + np.flatnonzero(returns.present[rows.start : rows.stop, manager])
     fewest = max(int(np.ceil(review.dataset.measurement.min_months * returns.per_year / 12)), FEWEST_RETURNS)
-    dates = np.clip(MANAGERS_REFITTED // min(len(review.records), MOST_PEERS), FEWEST_DATES, MOST_DATES)
+    fits = min(MANAGERS_REFITTED, RETURNS_REFITTED // len(rows)) // min(len(review.records), MOST_PEERS)
+    dates = np.clip(fits, FEWEST_DATES, MOST_DATES)
     first = reported[min(fewest, len(reported)) - 1]
     spaced = np.unique(np.linspace(first, rows[-1], dates + 1).round().astype(int))
     return spaced[spaced < rows[-1]]

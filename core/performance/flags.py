@@ -24,8 +24,8 @@ LEAST_JUMP = 1.5
 DRIFT_YEARS, LEAST_DRIFT = 2, 0.4
 FEWEST_FOR_SHAPE = 24
 TAIL_DEPTH, TAIL_SKEW, TAIL_OVER_GAIN = 6, -2, 2
-LEAST_AUTOCORRELATION, FEWEST_LOSSES = 0.4, 0.05
-TWIN, TWIN_APART_FROM_OTHERS = 0.95, 0.75
+LEAST_AUTOCORRELATION, FEWEST_LOSSES = 0.4, 0.1
+TWIN, TWIN_APART_FROM_OTHERS, SAME = 0.95, 0.75, 0.99
 SD_PER_MEDIAN_DEVIATION = 1.4826
 # Searching n start dates multiplies the chance of a surprise z by about 1 + SCAN·z²·ln n.
 SCAN = 0.25
@@ -238,13 +238,20 @@ class Checks:
         """The active manager of another fund that each has lately moved most like, and their correlation."""
         roster, monthly = self.managers.roster, self.managers.monthly
         funds = np.where(roster.fund == "", np.array(roster.names, dtype=object), roster.fund)
-        recent = self.total[-max(round(DRIFT_YEARS * self.per_year), FEWEST_FOR_SHAPE) :]
-        other = nearest(recent, roster.active, np.unique(funds, return_inverse=True)[1])
+        families = np.unique(funds, return_inverse=True)[1]
         total = self.total[last_years(monthly, CORRELATION_YEARS)]
-        return other, np.where(other >= 0, correlations(total, total[:, other])[0], np.nan)
+        # For speed the search takes a gap as no move, so a young pair is sought in a shorter window too.
+        others = np.array(
+            [nearest(rows, roster.active, families) for rows in (total, total[-FEWEST_FOR_SHAPE:])]
+        )
+        alike = np.array(
+            [np.where(each >= 0, correlations(total, total[:, each])[0], np.nan) for each in others]
+        )
+        best = np.nan_to_num(alike, nan=-2).argmax(axis=0), np.arange(len(roster))
+        return others[best], alike[best]
 
     def twins(self) -> Iterator[Flag]:
-        """Alike, and not merely because every manager follows one market."""
+        """All but the same; or alike, and not merely because every manager follows one market."""
         (other, alike), total = self.closest, self.total[last_years(self.managers.monthly, CORRELATION_YEARS)]
         both = ~np.isnan(total) & ~np.isnan(total[:, other])
         rest = np.where(both, average_of_others(total, total, total[:, other]), np.nan)
@@ -253,7 +260,7 @@ class Checks:
             apart = (alike - own * theirs) / np.sqrt((1 - own**2) * (1 - theirs**2))
         found = (
             (alike >= TWIN)
-            & ~(apart < TWIN_APART_FROM_OTHERS)
+            & ((alike >= SAME) | ~(apart < TWIN_APART_FROM_OTHERS))
             & (both.sum(axis=0) >= FEWEST_FOR_SHAPE * 3 // 4)
         )
         return _raise(

@@ -22,6 +22,7 @@ from core.platform.roster import Roster
 from core.review.review import Review
 
 FEW = 5
+PLATFORM = "Platform"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +58,15 @@ class Performance:
 
     @cached_property
     def results(self) -> Results:
-        return results_of(self.managers.returns)
+        return results_of(self.managers.whole, self.managers.rows)
 
     @cached_property
     def pro_forma(self) -> ProForma:
         capital = np.nan_to_num(self.roster.capital)
         for id, amount in self.review.policy.capital:
             capital[self.roster.position(id)] = amount
-        if (
-            self.review.policy.capital and not self.roster.has_capital
-        ):  # the rest hold one unit, as in Allocation
+        if self.review.policy.capital and not self.roster.has_capital:
+            # The rest hold one unit each, as they do in Allocation.
             edited = np.isin(self.roster.ids, list(dict(self.review.policy.capital)))
             capital = np.where(edited, capital, self.spread(np.ones(len(self.ranked)), 0))
         return ProForma(self.managers, capital * self.roster.active, self.meetings)
@@ -86,9 +86,8 @@ class Performance:
         first, last = (int(rows[0]) for rows in series.spans)
         if benchmark != NONE:
             names.append(self.cast.benchmarks.roster.names[benchmark])
-            total = np.column_stack([total, self.cast.benchmarks.returns.total[:, benchmark]])
-            total[last + 1 :] = np.nan
-        return Track(names, replace(series, total=total).window(slice(first, None)))
+            total = np.column_stack([total, self.cast.benchmarks.whole.total[: len(total), benchmark]])
+        return Track(names, replace(series, total=total).window(slice(first, last + 1)))
 
     @cached_property
     def platform(self) -> Track:
@@ -96,10 +95,11 @@ class Performance:
             raise InputError(
                 "No capital was invested during these dates. Check the capital and the dates invested."
             )
-        return self.beside("Platform", self.pro_forma.returns, self.benchmark)
+        name = PLATFORM if len(self.roster) > 1 else self.roster.names[0]
+        return self.beside(name, self.pro_forma.returns, self.benchmark)
 
     def track(self, manager: int) -> Track:
-        series = self.managers.returns.select(np.array([manager]))
+        series = self.managers.whole.select(np.array([manager]))
         return self.beside(self.roster.names[manager], series, self.benchmarks[manager])
 
     def closest_to(self, manager: int) -> tuple[Ints, Floats]:
@@ -123,10 +123,7 @@ class Performance:
     @cached_property
     def recent(self) -> int:
         """The first row of the last twelve months, or of the platform's history if that is shorter."""
-        return max(
-            trailing(self.managers.returns, 12) or 0,
-            len(self.managers.returns.periods) - len(self.platform.returns.periods),
-        )
+        return max(trailing(self.managers.returns, 12) or 0, int(self.pro_forma.returns.spans[0][0]))
 
     @cached_property
     def contributions(self) -> Contributions:
@@ -178,9 +175,8 @@ def market_figures(review: Review) -> tuple[Floats, Floats]:
     if review.records.returns is None:
         return np.full(len(review.records), np.nan), np.full(len(review.records), np.nan)
     performance = Performance(review)
-    return performance.exposures.beta[performance.ranked], performance.exposures.regression.alpha[
-        performance.ranked
-    ]
+    fit = performance.exposures.regression
+    return fit.betas[performance.ranked, 0], fit.alpha[performance.ranked]
 
 
 def betas(review: Review) -> Floats:

@@ -43,16 +43,18 @@ def a_year(total_return: Floats, years: Floats | float) -> Floats:
         return np.maximum(1 + total_return, 0) ** np.divide(1, years) - 1
 
 
-def results_of(returns: Returns) -> Results:
+def results_of(returns: Returns, rows: int | None = None) -> Results:
+    """The periods end after so many rows. The other figures are of each whole series."""
+    until = returns.window(slice(rows))
     raw, value = raw_statistics(returns.total, returns.per_year), growth(returns.total)
     below, known = drawdowns(value), np.where(raw.count > 0, 1, np.nan)
 
     def last(months: int) -> Floats:
-        return return_from(returns, trailing(returns, months))
+        return return_from(until, trailing(until, months))
 
     return Results(
         return_3m=last(3),
-        return_ytd=return_from(returns, this_year(returns)),
+        return_ytd=return_from(until, this_year(until)),
         return_12m=last(12),
         return_3y=a_year(last(36), 3),
         return_5y=a_year(last(60), 5),
@@ -67,7 +69,7 @@ def results_of(returns: Returns) -> Results:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """One series from its first return and, if it has a benchmark, a second column over the same dates."""
+    """One series from its first return to its last. Its benchmark, if it has one, is a second column."""
 
     names: list[str]
     returns: Returns
@@ -76,15 +78,10 @@ class Track:
     def results(self) -> Results:
         return results_of(self.returns)
 
-    @property
-    def last(self) -> int:
-        """The row of its last return."""
-        return int(self.returns.spans[1][0])
-
     def since(self, day: np.datetime64) -> "Track | None":
         """From the first whole period after this day, if there is one."""
         row = int(rows_from(self.returns, np.array([day]))[0])
-        if np.isnat(day) or not self.returns.dated or row > self.last:
+        if np.isnat(day) or not self.returns.dated or row >= len(self.returns.periods):
             return None
         row += int(self.returns.present[row:, 0].argmax())
         return Track(self.names, self.returns.window(slice(row, None)))
@@ -92,7 +89,7 @@ class Track:
     @cached_property
     def overall(self) -> Floats:
         """The compound return: a year's, unless there is less than a year. NaN for a benchmark with gaps."""
-        results, whole = self.results, self.returns.window(slice(self.last + 1))
+        results, whole = self.results, self.returns
         found = results.annual_return if results.years[0] >= 1 else results.total_return
-        covered = ~np.isnan(return_from(whole, min(grace(whole), self.last)))
+        covered = ~np.isnan(return_from(whole, min(grace(whole), len(whole.periods) - 1)))
         return np.where(np.r_[True, covered[1:]], found, np.nan)

@@ -13,8 +13,9 @@ from core.platform.calendar import reports_less_often
 from core.platform.platform import Platform
 from core.platform.returns import Returns
 from core.platform.roster import Roster
-from core.records.measure import stopped_reporting
+from core.records.measure import CLOSED_AFTER_YEARS, stopped_reporting
 from core.records.measurement import Measurement
+from core.records.screen import FEWEST_RETURNS
 
 NEEDS_RETURNS = (
     "Performance needs returns, and this data is a summary. Add a file with a date in each row and a column"
@@ -28,10 +29,15 @@ class Group:
     """Series of one kind, over the review's dates."""
 
     roster: Roster
-    returns: Returns
+    whole: Returns
+    rows: int  # up to the as-of date. A few managers may have reported beyond it.
 
     def __len__(self) -> int:
         return len(self.roster)
+
+    @cached_property
+    def returns(self) -> Returns:
+        return self.whole.window(slice(self.rows))
 
     @cached_property
     def monthly(self) -> Returns:
@@ -65,6 +71,15 @@ def _usable(platform: Platform, returns: Returns, measurement: Measurement) -> B
     )
 
 
+def _rows_reported(returns: Returns) -> int:
+    """A month that only the quickest managers have reported is not yet the platform's."""
+    counts = returns.present.sum(axis=1)
+    recent = counts[-1 - int(CLOSED_AFTER_YEARS * returns.per_year) :]
+    thin = int((recent >= recent.max() / 2)[::-1].argmax())
+    starts = returns.spans[0][returns.present.sum(axis=0) >= FEWEST_RETURNS]
+    return max(len(counts) - thin, int(starts.max()) + 1)
+
+
 def cast_of(platform: Platform, measurement: Measurement) -> Cast:
     platform = platform.window(slice(*measurement.periods))
     if (returns := platform.returns) is None:
@@ -73,13 +88,15 @@ def cast_of(platform: Platform, measurement: Measurement) -> Cast:
     is_manager = roster.kind == "manager"
     reported = np.flatnonzero(returns.present[:, usable & is_manager].any(axis=1))
     returns = returns.window(slice(reported[0], reported[-1] + 1))
-    varies = np.nan_to_num(returns.raw.volatility) > 0
+    rows = _rows_reported(returns.select(np.flatnonzero(usable & is_manager)))
+    usable &= returns.present[:rows].any(axis=0)
 
     def group(columns: Ints, cash: Floats = returns.cash) -> Group:
-        return Group(roster.select(columns), replace(returns.select(columns), cash=cash))
+        return Group(roster.select(columns), replace(returns.select(columns), cash=cash), rows)
 
     managers = group(np.flatnonzero(usable & is_manager))
-    closed = managers.roster.closed | stopped_reporting(managers.roster, managers.returns)
+    closed = managers.roster.closed | stopped_reporting(managers.roster, managers.whole)
+    varies = np.nan_to_num(returns.raw.volatility) > 0
     factors = np.flatnonzero(usable & varies & (roster.kind == "factor"))
     market_first = np.argsort([not MARKET.search(roster.names[row]) for row in factors], kind="stable")
     return Cast(

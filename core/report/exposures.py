@@ -9,6 +9,7 @@ from core.performance.exposures import betas_of
 from core.performance.performance import Performance
 from core.performance.regression import FEWEST_PERIODS
 from core.phrases import a_chance, counted, decimal, listed, percent
+from core.report.performance import subject
 
 NEEDS_A_MARKET = "To see how much is only the market, add a benchmark or factors on the Data page."
 TOO_SHORT = f"A beta needs {FEWEST_PERIODS} returns in common with the benchmark or the factors."
@@ -51,7 +52,8 @@ def platform_market(performance: Performance) -> str:
         return ""
     explains = "the factors explain" if len(names) > 1 else "that explains"
     return (
-        f"The platform has had a beta of {decimal(beta)} to {names[0]}, and {explains}"
+        f"{subject(performance.platform, opening=True)} has had a beta of {decimal(beta)} to"
+        f" {names[0]}, and {explains}"
         f" {percent(fit.explained[0], 0)} of its risk."
     )
 

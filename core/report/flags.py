@@ -2,7 +2,7 @@
 
 from core.performance.flags import Flag
 from core.performance.performance import Performance
-from core.phrases import counted, decimal, listed, percent
+from core.phrases import decimal, listed, percent
 from core.report.dates import date_of, period_noun
 
 LABELS = {
@@ -83,15 +83,11 @@ def flag_labels(performance: Performance, manager: int) -> str:
 
 
 def attention_finding(performance: Performance) -> str:
-    flagged, checked = (
-        [performance.roster.names[row] for row in performance.flags],
-        int(performance.roster.active.sum()),
-    )
+    names, active = performance.roster.names, performance.roster.active
+    flagged, checked = [names[row] for row in performance.flags], int(active.sum())
     if not flagged:
-        return f"Nothing is out of the ordinary in the returns of the {counted(checked, 'current manager')}."
-    if checked == 1:
+        who = names[active.argmax()] if checked == 1 else f"the {checked:,} current managers"
+        return f"Nothing is out of the ordinary in the returns of {who}."
+    if len(flagged) == 1:
         return f"{flagged[0]} needs a closer look."
-    return (
-        f"{len(flagged):,} of {checked:,} managers need{'s' * (len(flagged) == 1)} a closer look:"
-        f" {listed(flagged, 3)}."
-    )
+    return f"{len(flagged):,} of {checked:,} managers need a closer look: {listed(flagged, 3)}."

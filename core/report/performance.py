@@ -7,19 +7,27 @@ import numpy as np
 from core.errors import InputError
 from core.performance.benchmarks import NONE
 from core.performance.likeness import CORRELATION_YEARS, FEWEST_SHARED
-from core.performance.performance import Performance
+from core.performance.performance import PLATFORM, Performance
 from core.performance.periods import by_month, trailing
-from core.performance.pro_forma import RISK_YEARS
+from core.performance.pro_forma import RISK_YEARS, ProForma
 from core.performance.results import Track, drawdowns, growth
-from core.phrases import decimal, listed, money, percent, span
+from core.phrases import counted, decimal, listed, money, percent, span
 from core.report.dates import date_of, period_noun
 
 ADD_A_BENCHMARK = "To compare it with a benchmark, add a column for one on the Data page."
 LEVEL = 0.0005  # a return that prints as 0.0%
 
 
+def _share(value: float) -> str:
+    return percent(value, 0 if abs(value) >= 0.1 else 1 if abs(value) >= 0.001 else 3)
+
+
 def _made(result: float) -> str:
     return f"{'lost' if result <= -LEVEL else 'made'} {percent(abs(result))}"
+
+
+def subject(track: Track, opening: bool = False) -> str:
+    return f"{'The' if opening else 'the'} platform" if track.names[0] == PLATFORM else track.names[0]
 
 
 def _against(track: Track, results: np.ndarray) -> str:
@@ -29,7 +37,7 @@ def _against(track: Track, results: np.ndarray) -> str:
 
 def overall_result(track: Track) -> str:
     """As in "made 4.1% a year from May 2001 to June 2006, while …"."""
-    dates = f"from {date_of(track.returns, 0)} to {date_of(track.returns, track.last)}"
+    dates = f"from {date_of(track.returns, 0)} to {date_of(track.returns, -1)}"
     each = " a year" * bool(track.results.years[0] >= 1)
     return f"{_made(track.overall[0])}{each} {dates}{_against(track, track.overall)}"
 
@@ -43,11 +51,9 @@ def latest_result(track: Track) -> str:
 
 
 def platform_headline(performance: Performance) -> str:
-    saved = performance.pro_forma.saved_from
-    subject = (
-        "The platform" if saved is not None and saved <= performance.recent else "Pro forma, the platform"
-    )
-    return f"{subject} {latest_result(performance.platform)}."
+    track, saved = performance.platform, performance.pro_forma.saved_from
+    is_real = track.names[0] != PLATFORM or (saved is not None and saved <= performance.recent)
+    return f"{'' if is_real else 'Pro forma, '}{subject(track, is_real)} {latest_result(track)}."
 
 
 def platform_detail(performance: Performance) -> str:
@@ -63,10 +69,16 @@ def platform_detail(performance: Performance) -> str:
 def platform_cautions(performance: Performance) -> str:
     """What the headline leaves out."""
     said, unusable = [], performance.cast.unusable
+    whole, rows = performance.managers.whole, performance.managers.rows
+    if rows < len(whole.periods):
+        early = counted(int(whole.present[rows:].any(axis=0).sum()), "manager")
+        said.append(
+            f"Returns after {date_of(whole, rows - 1)} are left out, since only {early} reported any."
+        )
     if share := performance.pro_forma.unreported:
         last = date_of(performance.managers.returns, -1)
         said.append(
-            f"Managers with {percent(share, 0 if share > 0.01 else 1)} of the capital have not"
+            f"Managers with {_share(share)} of the capital have not"
             f" reported for {last}, and are left out of it."
         )
     if unusable:
@@ -74,26 +86,27 @@ def platform_cautions(performance: Performance) -> str:
     return " ".join(said)
 
 
+def _holdings_used(pro_forma: ProForma) -> str:
+    if pro_forma.equal:
+        return "Pro forma: no capital was given, so equal capital is assumed in each manager while it ran."
+    if (row := pro_forma.saved_from) is None:
+        return "Pro forma: today's capital is run backward, which is hindsight and omits managers since sold."
+    return (
+        f"From {date_of(pro_forma.returns, row)}, this is the capital saved at earlier meetings. Before that"
+        " it is pro forma: the first meeting's capital run backward, which is hindsight."
+    )
+
+
 def platform_basis(performance: Performance) -> str:
     pro_forma, roster = performance.pro_forma, performance.roster
-    if pro_forma.equal:
-        said = (
-            "Pro forma: no capital was given, so equal capital is assumed in every manager who was running."
-        )
-    elif (row := pro_forma.saved_from) is None:
-        said = (
-            "Pro forma: today's capital is run backward, which is hindsight and leaves out managers"
-            " since sold."
-        )
-    else:
-        said = (
-            f"From {date_of(pro_forma.returns, row)}, this is the capital saved at earlier meetings."
-            " Before that it is"
-            " pro forma: the first meeting's capital run backward, which is hindsight."
-        )
+    said = [_holdings_used(pro_forma)] * (len(roster) > 1)
     if pro_forma.returns.dated and not np.isnat(roster.invested_since).all():
-        said += " A manager counts only from the date invested."
-    return f"{said} Returns are before cash." + f" {ADD_A_BENCHMARK}" * (performance.benchmark == NONE)
+        said.append("A manager counts only from the date invested.")
+    first = np.count_nonzero(pro_forma.invested[pro_forma.returns.spans[0][0]])
+    if first < np.count_nonzero(pro_forma.today) / 2:
+        said.append(f"The history starts with only {counted(int(first), 'manager')}.")
+    said.append("No cash is subtracted from these returns.")
+    return " ".join(said + [ADD_A_BENCHMARK] * (performance.benchmark == NONE))
 
 
 def amount(performance: Performance, manager: int, signed: bool = False) -> str:
@@ -130,8 +143,9 @@ def contributions_finding(performance: Performance) -> str:
         whole = f"Of the platform's {percent(found.points.sum())} {recent_dates(performance)}, "
     else:
         total = money(abs(values.sum()), performance.roster.money)
+        who = "At today's capital, the" if performance.pro_forma.saved_from is None else "The"
         whole = (
-            f"The platform {'made' if values.sum() >= 0 else 'lost'} {total} {recent_dates(performance)}. "
+            f"{who} platform {'made' if values.sum() >= 0 else 'lost'} {total} {recent_dates(performance)}. "
         )
     return f"{whole}{', and '.join(said) or 'no manager made or lost anything'}."
 
@@ -141,8 +155,8 @@ def risk_finding(performance: Performance) -> str:
     if not groups.names or math.isnan(groups.risk[0]):
         return ""
     return (
-        f"{groups.names[0]} has {percent(groups.capital[0], 0)} of the capital and"
-        f" {percent(groups.risk[0], 0)} of the risk."
+        f"{groups.names[0]} has {_share(groups.capital[0])} of the capital and"
+        f" {_share(groups.risk[0])} of the risk."
     )
 
 
@@ -154,14 +168,13 @@ def risk_basis(performance: Performance) -> str:
     )
 
 
-def drawdown_finding(track: Track, subject: str) -> str:
-    path = drawdowns(growth(track.returns.total[: track.last + 1, 0]))
+def drawdown_finding(track: Track) -> str:
+    path, name = drawdowns(growth(track.returns.total[:, 0])), subject(track, opening=True)
     if path.min() > -LEVEL:
-        return f"{subject} has never fallen from a peak."
+        return f"{name} has never fallen from a peak."
     now = "at its peak" if path[-1] > -LEVEL else f"{percent(-path[-1])} below its peak"
-    tense = "is" if track.last == len(track.returns.periods) - 1 else "was last"
     return (
-        f"{subject} {tense} {now}. Its worst fall was {percent(-path.min())}, to"
+        f"{name} ended {date_of(track.returns, -1)} {now}. Its worst fall was {percent(-path.min())}, to"
         f" {date_of(track.returns, int(path.argmin()))}."
     )
 

@@ -81,7 +81,8 @@ def shown(answer, id="page"):
 def test_both_pages_draw_on_awkward_data(url, name):
     client = Client(url)
     assert "redraw" in client.upload(FILES[name].to_csv().encode()).text
-    assert "equal capital is assumed" in shown(client.page("performance"))
+    opening = "Fund 0 made" if name == "one manager" else "equal capital is assumed"
+    assert opening in shown(client.page("performance"))
     for panel in PANELS:
         shown(client.call("performance-view", {"performance-view": {}, f"{panel}-summary": 1}, panel), panel)
     for manager in FILES[name].columns[:2]:

@@ -117,3 +117,13 @@ def test_an_excluded_manager_is_named_and_not_counted():
     assert performance.platform.returns.total[:, 0] == pytest.approx(
         returns.drop(columns="Fund 1").mean(axis=1)
     )
+
+
+def test_one_early_reporter_does_not_make_everyone_else_late():
+    returns = returns_in("clean", np.random.default_rng(0), 6)[0]
+    returns.iloc[-1, 1:] = np.nan
+    performance = performance_of(returns)
+    assert performance.results.return_3m == pytest.approx(((1 + returns[-4:-1]).prod() - 1).to_numpy())
+    assert performance.results.total_return == pytest.approx(((1 + returns).prod() - 1).to_numpy())
+    assert performance.platform.returns.total[:, 0] == pytest.approx(returns[:-1].mean(axis=1).to_numpy())
+    assert "late" not in [flag.kind for flag in performance.checks.flags]
