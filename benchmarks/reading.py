@@ -8,6 +8,9 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from benchmarks.measuring import duration, print_table, returns_file, summary_file
 from tests.support.spellings import as_workbook
 
@@ -39,6 +42,13 @@ def workbook(managers: int) -> bytes:
     return as_workbook(Returns=[header, *([date, *map(float, values)] for date, *values in rows)])
 
 
+def daily() -> bytes:
+    """Nine million percentages, which just fit the limit on size."""
+    returns = np.random.default_rng(0).normal(0.03, 0.8, (10_000, 900)).round(2)
+    frame = pd.DataFrame(returns, pd.bdate_range("1985-01-01", periods=10_000)).add_prefix("Fund ")
+    return frame.to_csv().encode()
+
+
 def vast_workbook() -> bytes:
     out = io.BytesIO()
     with (
@@ -58,6 +68,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "Wide, 5,000 × 120, semicolons and decimal commas": (
         lambda: returns_file(5000).replace(b",", b";").replace(b".", b",")
     ),
+    "Daily, 900 × 10,000": daily,
     "Long, 500 × 120": lambda: returns_file(500, long=True),
     "Long, 5,000 × 120": lambda: returns_file(5000, long=True),
     "Workbook, 5,000 × 120": lambda: workbook(5000),

@@ -1,7 +1,11 @@
 """The read-back's tables, for the Data page and the command line."""
 
+import numpy as np
+
 from components.tables.table import Column, Table, text
+from core.arrays import Floats
 from core.platform.returns import Returns
+from core.platform.roster import Roster
 from core.platform.summary import Summary
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS
 from core.reading.readback import ReadBack
@@ -28,7 +32,31 @@ def columns_table(readback: ReadBack) -> Table:
             text("name", "Column", names),
             text("example", "First value", [readback.examples[name] for name in names]),
             text("role", "Role", [COLUMN_ROLES[role] for role in readback.roles.values()]),
+            text("reason", "Why not used", [readback.reasons.get(name, "") for name in names]),
         ],
+    )
+
+
+def _cash_subtracted(returns: Returns) -> Floats:
+    """Over each manager's own dates."""
+    with np.errstate(invalid="ignore"):
+        return np.nan_to_num(returns.cash) @ returns.present / returns.present.sum(axis=0) * returns.per_year
+
+
+def _known(readback: ReadBack, roster: Roster) -> list[Column]:
+    """Only the facts that the file gives."""
+    texts = {
+        "Figure used": [readback.figures.get(name, "") for name in roster.names],
+        "Currency": [readback.currencies.get(name, "") for name in roster.names],
+        "Strategy": roster.strategy.tolist(),
+    }
+    columns = [
+        text(label.split()[0].lower(), label, values) for label, values in texts.items() if any(values)
+    ]
+    return (
+        columns
+        if np.isnan(roster.capital).all()
+        else [*columns, Column("capital", "Capital", roster.capital)]
     )
 
 
@@ -45,6 +73,11 @@ def _of_returns(returns: Returns) -> list[Column]:
     return [
         *ends,
         Column("count", "Returns", raw.count, places=0),
+        *(
+            [Column("cash", "Cash a year", _cash_subtracted(returns), "percent")]
+            if returns.cash.any()
+            else []
+        ),
         Column("return", "Annual excess return", raw.annual_return, "percent"),
         Column("volatility", "Volatility", raw.volatility, "percent"),
         Column("sharpe", "Sharpe ratio", raw.sharpe, places=3),
@@ -66,6 +99,7 @@ def records_table(readback: ReadBack, records: Records | None) -> Table:
     if (platform := readback.platform) is not None:
         names, reported = list(platform.roster.names), platform.reported
         columns = _of_returns(reported) if isinstance(reported, Returns) else _of_summary(reported)
+        columns = _known(readback, platform.roster) + columns
     why = text("reason", "Why excluded", [reasons.get(name, "") for name in names])
     return Table("Managers", [text("name", "Manager", names), *columns, why])
 

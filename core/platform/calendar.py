@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 
 Days = NDArray[np.datetime64]
 SAMPLED_MANAGERS = 300
+LESS_OFTEN = "It reports less often than the others. To review all together, set a slower frequency."
 DAILY = 200  # more periods a year than this are days
 
 
@@ -27,16 +28,6 @@ class Frequency:
     gap_days: tuple[float, float]  # the range of usual gaps between one manager's dates
     days: int = 0  # the length of a period, in days or else in months
     months: int = 0
-
-    def periods(self, dates: Days) -> Ints:
-        """Consecutive numbers for consecutive periods. 30 and 31 January are the same month."""
-        if self.months:
-            return dates.astype("datetime64[M]").astype(int) // self.months
-        days = dates.astype("datetime64[D]").astype(int)
-        if self.days == 1:
-            return np.unique(days, return_inverse=True)[1]  # holidays are not missing periods
-        usual = np.bincount(days % self.days).argmax()
-        return (days - usual + self.days // 2) // self.days
 
 
 FREQUENCIES = {

@@ -1,85 +1,173 @@
-"""From a panel of numbers to a platform."""
+"""From the series of one table, or of several, to a platform."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from core.arrays import Bools
+from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.platform.platform import Flaw, Platform
+from core.platform.calendar import DAILY
+from core.platform.platform import Platform
 from core.platform.returns import Returns
-from core.platform.roster import Roster
+from core.platform.roster import NOT_GIVEN, Roster
 from core.reading.cells.dates import window_bound
 from core.reading.checks.mixed_units import refuse_mixed_rows
-from core.reading.checks.suspects import held_out, without_padding
+from core.reading.checks.suspects import flaws_of, without_padding
 from core.reading.columns.not_managers import not_managers
 from core.reading.limits import check_managers
-from core.reading.options import ReadOptions
+from core.reading.options import SUMMARY_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.cash import cash_returns, choose_cash, in_words
-from core.reading.series.panel import Panel
-from core.reading.series.units import to_returns
+from core.reading.series.align import Panel, aligned
+from core.reading.series.cash import cash_by_behaviour, choose_cash, sounds_like_cash
+from core.reading.series.cash_returns import cash_in_each_period, with_cash_in_returns
+from core.reading.series.frequency import shared_frequency
+from core.reading.series.history import History, joined
+from core.reading.series.observations import Observations
+from core.reading.series.units import DECIMAL_OR_PERCENT, LABELS, to_returns
 
 
-def _series_roles(panel: Panel, options: ReadOptions, readback: ReadBack) -> dict[str, str]:
-    """The series that are not managers."""
-    chosen = options.roles | dict.fromkeys(options.include, "manager") | {options.cash or "": "cash"}
-    roles = not_managers(panel.names) | {name: chosen[name] for name in panel.names if name in chosen}
-    readback.recast(roles)
-    return {name: role for name, role in roles.items() if role in ("cash", "benchmark")}
+def _chosen_kinds(parts: list[Observations], options: ReadOptions) -> dict[str, str]:
+    """What the analyst has said each series is, by its name or by its column's."""
+    chosen = (
+        options.roles
+        | dict.fromkeys(options.include, "manager")
+        | ({options.cash: "cash"} if options.cash else {})
+    )
+    found: dict[str, str] = {}
+    for part in parts:
+        found |= dict.fromkeys(part.repeated, "cash")
+        for name, label in zip(part.names, part.labels, strict=True):
+            if (kind := chosen.get(name) or chosen.get(label)) in ("manager", "benchmark", "cash"):
+                found[name] = kind
+    return found
 
 
-def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> Bools:
-    inside = np.ones(len(panel.numbers), dtype=bool)
-    if (options.start or options.end) and panel.dates is None:
+def _history(
+    parts: list[Observations], options: ReadOptions, readback: ReadBack
+) -> tuple[History, dict[str, str], str | float | None]:
+    """Every series' returns, the kind of each that is not a manager, and what is cash."""
+    names = list(dict.fromkeys(name for part in parts for name in part.names))
+    chosen, excluded = _chosen_kinds(parts, options), set(options.exclude)
+    kinds = not_managers(names) | chosen
+    ranked = {name for name in names if kinds.get(name, "manager") == "manager"} - excluded
+    check_managers(len(ranked))
+    sounding = {name for name in ranked - set(chosen) if sounds_like_cash(name)}
+    histories, in_doubt = [], False
+    for part in parts:  # cash's small numbers would be no guide to the units
+        guides = (
+            (set(part.names) & ranked) - sounding
+            or (set(part.names) & ranked)
+            or part.names * (len(parts) > 1)
+        )
+        history, doubt = to_returns(part, _among(part.names, set(guides)), options, readback)
+        histories.append(history)
+        in_doubt |= doubt
+    history = joined(histories, readback)
+    unsaid = options.cash is None and "cash" not in kinds.values()
+    judged = _among(names, ranked - set(chosen))
+    kinds |= dict.fromkeys(cash_by_behaviour(history, judged, _among(names, sounding), unsaid), "cash")
+    readback.recast(kinds)
+    choice = choose_cash(history, [name for name in names if kinds.get(name) == "cash"], options)
+    if choice and in_doubt:  # a Sharpe ratio depends on the units only through cash
+        raise Question.about(
+            "units", DECIMAL_OR_PERCENT, {unit: LABELS[unit] for unit in ("decimal", "percent")}
+        )
+    return history, {name: kind for name, kind in kinds.items() if kind != "manager"}, choice
+
+
+def _among(names: list[str], some: set[str]) -> Bools:
+    return np.array([name in some for name in names], dtype=bool)
+
+
+def _window(panel: Panel, options: ReadOptions, readback: ReadBack) -> slice:
+    if not (options.start or options.end):
+        return slice(None)
+    if (dates := panel.dates) is None:
         raise InputError("The file has no dates, so it cannot be cut to a window.")
-    if panel.dates is not None:
-        if options.start:
-            inside &= panel.dates >= window_bound(options.start, last=False)
-        if options.end:
-            inside &= panel.dates <= window_bound(options.end, last=True)
-        if not inside.any():
-            raise InputError(
-                f"No dates fall in that window. The file runs from {panel.dates[0]} to {panel.dates[-1]}."
-            )
-        if not inside.all():
-            readback.notes.append(f"{(~inside).sum():,} periods outside the chosen dates were left out.")
-    return inside
+    first = np.searchsorted(dates, window_bound(options.start, last=False)) if options.start else 0
+    end = np.searchsorted(dates, window_bound(options.end, last=True), "right") if options.end else dates.size
+    if first >= end:
+        raise InputError(f"No dates fall in that window. The file runs from {dates[0]} to {dates[-1]}.")
+    if outside := dates.size - (end - first):
+        readback.note(f"{outside:,} periods outside the chosen dates were left out.")
+    return slice(first, end)
 
 
-def read_series(panel: Panel, options: ReadOptions, readback: ReadBack) -> Platform:
-    names, per_year = panel.names, panel.frequency.per_year
-    others, exclude = _series_roles(panel, options, readback), set(options.exclude)
-    ranked = np.array([name not in others and name not in exclude for name in names])
-    check_managers(int(ranked.sum()))
-    if np.isnan(panel.numbers[:, ranked]).all():
-        raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
-    choice = choose_cash(panel, [name for name, role in others.items() if role == "cash"], options)
-    returns, navs = to_returns(panel, ranked, bool(choice), options, readback)
-    readback.facts["cash"] = in_words(choice)
-    cash = cash_returns(choice, panel, returns, navs, options, readback)
-    inside = _window(panel, options, readback)
-    returns = without_padding(returns, panel, ranked, options, readback)[inside]
-    if not options.units and (written := ranked & ~navs).any():
-        refuse_mixed_rows(returns[:, written], panel.rows[inside][:, written], per_year)
-    periods, cash = np.array(panel.period_names())[inside].tolist(), cash[inside]
-    needed = ~np.isnan(returns[:, ranked]).all(axis=1)
-    if (lacking := needed & np.isnan(cash)).any():
+def _calendars(history: History, panel: Panel, readback: ReadBack) -> Floats | None:
+    """Each series' own days a year, if they differ."""
+    frequency = panel.frequency
+    readback.facts["frequency"] = f"{frequency.name} ({frequency.per_year} a year)"
+    if faster := [history.names[series] for series in np.flatnonzero(panel.compounded)]:
+        who = faster[0] + f" and {len(faster) - 1:,} more" * (len(faster) > 1)
+        readback.note(
+            f"The returns of {who} were compounded to {frequency.name} ones, so that all are compared alike."
+            " A period that is only partly covered is left out."
+        )
+    own = np.where(history.per_year > DAILY, history.per_year, frequency.per_year)
+    if frequency.per_year < DAILY or (own == frequency.per_year).all():
+        return None
+    readback.facts["frequency"] = f"daily ({own.min():.0f} to {own.max():.0f} a year, each on its own days)"
+    return own
+
+
+def _cash_in_words(choice: str | float | None, returns: Returns, needed: Bools) -> str:
+    if not isinstance(choice, str):
+        return "none subtracted" if choice is None else f"{choice * 100:g}% a year"
+    if (lacking := needed & np.isnan(returns.cash)).any():
         raise InputError(
-            f"The cash column “{choice}” has no value for {periods[lacking.argmax()]}. "
+            f"The cash column “{choice}” has no value for {returns.period_names[lacking.argmax()]}. "
             "Fill it in, choose other dates, or give cash as an annual rate."
         )
+    rate = returns.cash[needed].mean() * returns.per_year if needed.any() else 0
+    return f"column “{choice}”, which averages {rate:.2%} a year"
 
+
+def _facts(parts: list[Observations], names: list[str]) -> dict[str, list[Any]]:
+    facts: dict[str, dict[str, Any]] = {}
+    for part in parts:
+        for fact, values in part.facts.items():
+            facts.setdefault(fact, {}).update(zip(part.names, values, strict=False))
+    return {
+        fact: [given.get(name, NOT_GIVEN.get(fact, "")) for name in names] for fact, given in facts.items()
+    }
+
+
+def assemble(parts: list[Observations], options: ReadOptions, readback: ReadBack) -> Platform:
+    options.refuse_idle("a file of returns", *SUMMARY_ONLY)
+    history, kinds, choice = _history(parts, options, readback)
+    names = history.names
+    ranked = ~_among(names, {*kinds, *options.exclude})
+    if not history.counts[ranked].any():
+        raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
+    if isinstance(choice, str):
+        history = with_cash_in_returns(history, choice, options, readback)
+    history = without_padding(history, ranked, options, readback)
+    panel = aligned(history, shared_frequency(history, ranked, options), bool(options.frequency), readback)
+    per_year, rows = panel.frequency.per_year, _window(panel, options, readback)
+    if isinstance(choice, str):
+        cash = cash_in_each_period(history, choice, panel)[rows]
+    else:
+        cash = np.full(len(panel.returns), (choice or 0) / per_year)[rows]
+    dates = None if panel.dates is None else panel.dates[rows]
+    panel = replace(panel, dates=dates, returns=panel.returns[rows], rows=panel.rows[rows])
+    if not options.units and (written := ranked & ~history.navs).any():
+        refuse_mixed_rows(panel.returns, panel.rows, written, per_year)
+
+    periods = np.arange(1, cash.size + 1) if dates is None else dates
+    returns = Returns(panel.returns, cash, periods, per_year, _calendars(history, panel, readback))
+    needed = returns.present[:, ranked].max(axis=1)
+    said = readback.facts["cash"] = _cash_in_words(choice, returns, needed)
     if needed.any():
-        readback.facts["start"], readback.facts["end"] = (
-            periods[row] for row in np.flatnonzero(needed)[[0, -1]]
-        )
-    doubts = held_out(returns, navs, panel, inside)
-    dates = np.arange(1, len(returns) + 1) if panel.dates is None else panel.dates[inside]
-    said = in_words(choice) if choice is not None else "already excess" if options.cash else None
-    taken = ", so returns are taken as already in excess of it" * (choice is None)
+        readback.facts["start"], readback.facts["end"] = np.array(returns.period_names)[needed][
+            [0, -1]
+        ].tolist()
+    facts = _facts(parts, names)
+    readback.show_currencies(names, facts.pop("currency", []))
     return Platform(
-        Roster.of(names, kind=[others.get(name, "manager") for name in names]),
-        Returns(returns, cash, dates, per_year),
-        {names[column]: Flaw(reason) for column, reason in doubts.items()},
-        said,
-        (f"Cash: {in_words(choice)}{taken}.",),
+        Roster.of(names, kind=[kinds.get(name, "manager") for name in names], **facts),
+        returns,
+        flaws_of(history, panel),
+        said if choice is not None else "already excess" if options.cash else None,
+        (f"Cash: {said}{', so returns are taken as already in excess of it' * (choice is None)}.",),
     )

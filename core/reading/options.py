@@ -18,6 +18,12 @@ COLUMN_ROLES = {
     "date": "Date",
     "name": "Manager's name",
     "value": "Return or NAV",
+    "class": "Rest of the name, such as a class",
+    "distribution": "Distribution paid out",
+    "accumulated": "NAV plus distributions to date",
+    "flow": "Money paid in, net",
+    "outflow": "Money taken out",
+    "currency": "Currency",
     "year": "Calendar year",
     "month": "Calendar month",
     "sharpe": "Annual Sharpe ratio",
@@ -38,11 +44,16 @@ COLUMN_ROLES = {
     "ignore": "Ignored",
 }
 RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
-FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled")
+FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled", "currency")
+ADJUSTMENTS = ("distribution", "accumulated", "flow", "outflow", "currency")  # to a NAV's change
 # Roles that many columns can have at once. Any other is one column's, as is any one of a group of rivals.
-SHARED_ROLES = ("manager", "benchmark", "ignore")
+SHARED_ROLES = ("manager", "benchmark", "ignore", "class", *ADJUSTMENTS)
 RIVAL_ROLES = (RECORD_ROLES, ("se", "variance"))
 EXCESS = "excess"
+ENCODINGS = (
+    "utf-8", "utf-16-le", "windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254",
+    "windows-1255", "windows-1256", "gb18030", "big5", "cp932", "cp949", "mac-roman",
+)  # fmt: skip
 RATE = re.compile(r"(-?\d*[.,]?\d+) ?(%?)")
 
 
@@ -92,6 +103,7 @@ class ReadOptions:
     roles: dict[str, str] = field(default_factory=dict)  # column name → a key of COLUMN_ROLES
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
+    encoding: str | None = option("Encoding", "how a text file writes its letters", choices=ENCODINGS)
 
     def __post_init__(self) -> None:
         for spec in SINGLE_OPTIONS:

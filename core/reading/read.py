@@ -2,24 +2,20 @@
 
 import re
 
-import numpy as np
-
 from core.errors import InputError
 from core.platform.platform import Platform
 from core.platform.roster import MOST_MANAGERS
-from core.reading.assemble import read_series
+from core.reading.assemble import assemble
+from core.reading.cells.rectangle import Cells
 from core.reading.cells.text import decode_text
-from core.reading.cells.values import CellKind, classify
+from core.reading.cells.values import CellKind
 from core.reading.cells.workbook import decode_workbook, is_workbook
-from core.reading.columns.dates import find_dates
-from core.reading.columns.survey import Survey
-from core.reading.layouts.layout import Part, guess_layout, layout_named
+from core.reading.layouts.layout import Part
 from core.reading.limits import check_bytes, check_managers
-from core.reading.options import SUMMARY_ONLY, ReadOptions
+from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.panel import lay_out
-from core.reading.table.find import find_table
-from core.reading.table.raw import RawTable
+from core.reading.series.observations import Observations
+from core.reading.sheets import read_part, sheets_to_join, surveyed
 
 HEAD_BYTES = 10_000
 
@@ -27,57 +23,62 @@ HEAD_BYTES = 10_000
 def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Platform:
     """The data in a CSV, TSV or Excel file. `readback` is filled in even if the file is refused."""
     options, readback = options or ReadOptions(), readback or ReadBack()
+    parts, headers = _parts(content, options, readback)
+    series = [part for part in parts if isinstance(part, Observations)]
+    platform = parts[0] if isinstance(parts[0], Platform) else assemble(series, options, readback)
+    if unknown := {*options.include, *options.exclude, *options.roles} - {*platform.roster.names, *headers}:
+        raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
+    for name in options.include:
+        if options.roles.get(name) in ("benchmark", "cash"):
+            readback.note(f"{name} is ranked in spite of its role, because it is included by hand.")
+    return readback.finish(platform)
+
+
+def _sheets(content: bytes, options: ReadOptions, readback: ReadBack) -> dict[str, Cells | None]:
     check_bytes(len(content))
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError("The file is empty.")
     if content.startswith(b"%PDF"):
         raise InputError("This is a PDF. Export the table as CSV or Excel.")
+    if is_workbook(content):
+        options.refuse_idle("a workbook", "encoding")
+        return decode_workbook(content, options.sheet, readback)
     _refuse_vast_summary(content, options)
-    cells = (
-        decode_workbook(content, options.sheet, readback) if is_workbook(content) else decode_text(content)
-    )
-    table = find_table(cells, classify(cells), options.header_row, readback)
-    part = _read_table(table, options, readback)
-    if not isinstance(part, Platform):
-        options.refuse_idle("a file of returns", *SUMMARY_ONLY)
-        part = read_series(lay_out(part, options, readback), options, readback)
-    known = {*part.roster.names, *table.headers}
-    if unknown := {*options.include, *options.exclude, *options.roles} - known:
-        raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
-    return readback.finish(part)
+    return {"": decode_text(content, options.encoding, readback)}
 
 
-def _surveyed(table: RawTable, options: ReadOptions) -> tuple[Survey, str]:
-    survey = Survey(table, options)
-    find_dates(survey)
-    return survey, options.layout or guess_layout(survey)
-
-
-def _read_table(table: RawTable, options: ReadOptions, readback: ReadBack) -> Part:
-    first_filled = table.codes[(table.kinds > CellKind.MISSING).argmax(axis=0), np.arange(len(table.headers))]
-    readback.examples = dict(zip(table.headers, table.values.text[first_filled].tolist(), strict=True))
-    survey, name = _surveyed(table, options)
-    readback.facts["layout"], layout = name, layout_named(name)
-    try:
-        layout.assign_roles(survey)
-    finally:
-        readback.roles = {
-            header: role or "ignore" for header, role in zip(table.headers, survey.roles, strict=True)
-        }
-    return layout.read(survey, options, readback)
+def _parts(content: bytes, options: ReadOptions, readback: ReadBack) -> tuple[list[Part], set[str]]:
+    """What each sheet that is read holds, and every header in them."""
+    sheets = _sheets(content, options, readback)
+    wanted = sheets_to_join(sheets, options) if len(sheets) > 1 else {next(iter(sheets)): {}}
+    if "" not in wanted:
+        readback.facts["sheet"] = next(iter(wanted)) if len(wanted) == 1 else f"{len(wanted)} sheets, joined"
+    if unread := [sheet for sheet in sheets if sheet not in wanted]:
+        readback.note(f"These sheets hold no dated returns, and were not read: {', '.join(unread)}.")
+    surveys = {
+        sheet: surveyed(cells, options, readback)
+        for sheet, cells in sheets.items()
+        if cells and sheet in wanted
+    }
+    headers = [
+        header for survey, _ in surveys.values() for header in (*survey.headers, *survey.table.margins)
+    ]
+    for header in sorted(set(options.roles) - set(headers)):
+        if options.roles[header] not in ("manager", "benchmark", "cash"):  # which may name a manager
+            raise InputError(f"There is no column “{header}”. The first are: {', '.join(headers[:8])}.")
+    return [read_part(*surveys[sheet], wanted[sheet], readback) for sheet in wanted], set(headers)
 
 
 def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:
     """Judged from the first lines, since parsing a million names only to refuse them would be slow."""
-    if is_workbook(content) or (lines := content.count(b"\n")) <= 3 * MOST_MANAGERS:
+    if (lines := content.count(b"\n")) <= 3 * MOST_MANAGERS:
         return
     head = content[: content.rfind(b"\n", 0, HEAD_BYTES) + 1]
     try:
-        cells = decode_text(head)
-        table = find_table(cells, classify(cells), options.header_row, ReadBack())
-        is_summary = _surveyed(table, options)[1] == "summary" and not table.share(CellKind.DATE).any()
+        survey, layout = surveyed(decode_text(head, options.encoding, ReadBack()), options, ReadBack())
     except InputError:
         return
+    is_summary = layout == "summary" and not survey.table.share(CellKind.DATE).any()
     # Only if the middle lines are rows too, and not the empty ones that a spreadsheet leaves.
     if is_summary and re.search(rb"\d", content[len(content) // 2 :][:HEAD_BYTES]):
-        check_managers(lines * len(table.rows) // head.count(b"\n"), exact=False)
+        check_managers(lines * len(survey.table.rows) // head.count(b"\n"), exact=False)

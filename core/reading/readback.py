@@ -1,5 +1,6 @@
 """What the reader understood, for the analyst to check."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from core.platform.platform import Platform
@@ -29,6 +30,9 @@ class ReadBack:
     sheets: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
     examples: dict[str, str] = field(default_factory=dict)  # a column's first value
+    reasons: dict[str, str] = field(default_factory=dict)  # why a column is not used
+    figures: dict[str, str] = field(default_factory=dict)  # a manager's name → what its returns come from
+    currencies: dict[str, str] = field(default_factory=dict)  # by manager
     skipped: list[Skipped] = field(default_factory=list)
     skipped_count: int = 0
     notes: list[str] = field(default_factory=list)
@@ -38,6 +42,18 @@ class ReadBack:
         self.skipped_count += 1
         if len(self.skipped) < MOST_LISTED:
             self.skipped.append(Skipped(int(row), column, str(text)[:80], reason))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def show_currencies(self, names: Sequence[str], currencies: Sequence[str]) -> None:
+        self.currencies = dict(zip(names, currencies, strict=False))
+        if len(distinct := sorted(set(currencies) - {""})) > 1:
+            self.note(
+                f"The records are in different currencies ({', '.join(distinct[:6])}), and are not converted."
+                " One cash rate will not suit them all."
+            )
 
     def recast(self, kinds: dict[str, str]) -> None:
         """Columns of returns that turned out to be cash or a benchmark."""
@@ -50,6 +66,6 @@ class ReadBack:
             f"Row {each.row}, {each.column}, “{each.text}”: {each.reason}" for each in cells[:CELLS_NAMED]
         ]
         if len(cells) > CELLS_NAMED:
-            named.append("More cells were left blank; the read-back lists them.")
+            named.append("More cells were not used; the read-back lists them.")
         self.platform = replace(platform, notes=(*platform.notes, *named, *self.notes))
         return self.platform

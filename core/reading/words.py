@@ -59,21 +59,29 @@ UNIT = rf"{CURRENCY}|in|pct|percent|k|m|mm|mn|bn|millions?|000s?"
 # Each must match the whole of a header, once `plain` has been applied.
 HEADERS = {
     "name": (
-        r"((hedge"
-        r" )?(manager|mgr|fund|program(me)?|strategy|portfolio|product|account|pm|trader|scheme|series)s?"
-        r"( (name|id|code))?|name|names|ticker|symbol|id|isin|fonds|gestor|gerant|nom|nombre)"
+        r"((hedge )?(manager|mgr|fund|program(me)?|strategy|portfolio"
+        r"|product|account|pm|trader|scheme|series)s?"
+        r"( (name|id|code))?|name|names|ticker|symbol|id|isin|fonds(name)?"
+        r"|gestor|gerant|nom|nombre|fondo|(cnpj )?fundo"
+        r"|(基金|产品)(名称|简称)?|名称|ファンド名?|펀드명|фонд)"
     ),
+    "class": (
+        r"((share|unit|fund) )?(class|series|tranche|plan"
+        r"|option)( (name|code))?|(anteils?)?klasse|classe?"
+    ),
+    "firm": r"(firm|company|advis[eo]r|cta|sponsor|family|house|gesellschaft)( name)?",
     "date": (
         r"(.* )?(date|dates|datum|fecha|asof|as of)( .*)?|(month|period|quarter|week) end(ing|ed)?"
         r"|period|time|timestamp|day|week|quarter|yyyymm(dd)?|year month"
+        r"|data|dato|tarih|stichtag|дата|.*(日期|日付|基準日|年月日|날짜|일자)"
     ),
-    "year": r"(calendar )?(year|yr|jahr|annee|ano)",
-    "month": r"(calendar )?(month|mon|monat|mois|mes)",
-    "value": r"(.* )?(returns?|ret|ror|performance|perf|rendite|rendement|pnl|mtd)( .*)?|r|value",
-    "nav": r"(.* )?(navs?|price|close|vami|level|unit value|net asset value)( .*)?",
-    "field": (
-        r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
-        r"( pct| percent| usd| eur)?|dividends|stock splits"
+    "start": r"(period )?(start|from|begin\w*|von)( date)?",
+    "end": r"(period )?(end|to|bis)( date)?",
+    "year": r"(calendar )?(year|yr|jahr|annee|ano|anno|年)",
+    "month": r"(calendar )?(month|mon|monat|mois|mes|mese|月)",
+    "currency": (
+        r"((fund|base|class|nav|share class) )?(currency|ccy|curr?"
+        r"|crncy|wahrung|devise|moneda|valuta|币种)"
     ),
     "next": (
         rf"(({RESULT_WORD}) )*(next|later|future|subsequent|forward|oos|out of sample|reali[sz]ed)"
@@ -114,10 +122,10 @@ HEADERS = {
         rf"( (invested|allocated|held|size|value|amount|{UNIT}))*"
     ),
     "size": rf"((fund|total|firm) )*(size|aum|assets|net assets|nav|value|commitment|encours)( ({UNIT}))*",
-    "year-to-date": (
-        r"(.* )?(ytd|year to date|cumulative|cum|since inception|itd|qtd|annual|total year)( .*)?"
-    ),
 }
+SHARE_CLASS = re.compile(
+    rf"((class|series|[a-z]\d?|\d+|acc\w*|inc\w*|dis\w*|inst\w*|retail|(un)?hedged|{CURRENCY})( |$))+"
+)
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 WORD = re.compile(r"[^\W_]+")
 ACCENTS = re.compile("[\u0300-\u036f]")
@@ -141,8 +149,9 @@ def month_of(text: str) -> int:
     return month_number(text) or (int(float(text)) if re.fullmatch(r"(0?[1-9]|1[012])(\.0)?", text) else 0)
 
 
-def means(header: str, meaning: str) -> bool:
-    return re.fullmatch(HEADERS[meaning], plain(header)) is not None
+def means(header: str, *meanings: str) -> bool:
+    words = plain(header)
+    return any(re.fullmatch(HEADERS[meaning], words) for meaning in meanings)
 
 
 def years_in(text: str) -> float | None:
@@ -154,6 +163,11 @@ def years_in(text: str) -> float | None:
 
 def fact_named(label: str) -> str | None:
     """The role of a fact about managers that this label heads, in a file of any layout."""
-    meanings = ("strategy", "fund", "invested-since", "unpooled", "holding")
+    meanings = ("strategy", "fund", "invested-since", "unpooled", "holding", "currency")
     found = next((meaning for meaning in meanings if means(label, meaning)), None)
     return "capital" if found == "holding" else found
+
+
+def is_share_class(label: str) -> bool:
+    """As `A`, `Class I` and `EUR Acc` are."""
+    return len(label) < 40 and SHARE_CLASS.fullmatch(plain(label)) is not None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools
-from core.platform.calendar import reports_less_often
+from core.platform.calendar import LESS_OFTEN, reports_less_often
 from core.platform.platform import Platform
 from core.platform.raw import CONSTANT_BELOW, raw_statistics
 from core.platform.returns import Returns
@@ -61,7 +61,7 @@ def _of_returns(returns: Returns, judged: Bools, least: float) -> Reasons:
     yield from _each(raw.count == 0, "It has no returns.")
     yield from _each(
         reports_less_often(returns.total, returns.per_year),
-        "It reports less often than the others. Give every manager at one frequency.",
+        LESS_OFTEN,
     )
     yield from _too_short(raw.years, judged, least)
     for row in np.flatnonzero(raw.count < FEWEST_RETURNS).tolist():

@@ -28,6 +28,8 @@ ORDERS = {
     "month-first": ("%m %d %Y", "%m %d %y"),
     "year-first": ("%y %m %d",),
 }
+UNIX_TIME = re.compile(r"([1-9]\d{8}|[12]\d{9})(000)?")
+UTC_CLOCK = re.compile(r"[T ](\d\d):\d\d(:00(\.0+)?)? ?(Z|UTC|GMT|\+00(:?00)?)?$")
 EXCEL_EPOCH = np.datetime64("1899-12-30")
 
 
@@ -48,8 +50,10 @@ def _parsed(texts: Sequence[str], formats: Sequence[str]) -> Days:
         found = pd.to_datetime(pending[todo], format=pattern, errors="coerce")
         if "%y" in pattern:  # 65 is 1965, not 2065
             found = found.where(found.year <= pd.Timestamp.now().year + 10, found - pd.DateOffset(years=100))
+        found = found.where((found.year > 1800) & (found.year < 2200)).to_numpy()
+        whole_month = "%m" in pattern and "%d" not in pattern
         dates[todo] = (
-            found.where((found.year > 1800) & (found.year < 2200)).to_numpy().astype("datetime64[D]")
+            last_day(found.astype("datetime64[M]")) if whole_month else found.astype("datetime64[D]")
         )
     return dates
 
@@ -95,7 +99,7 @@ def from_numbers(texts: Sequence[str]) -> Days:
     for index, text in enumerate(texts):
         if re.fullmatch(r"[2-6]\d{4}", text):
             dates[index] = EXCEL_EPOCH + np.timedelta64(int(text), "D")
-        elif seconds := re.fullmatch(r"([1-9]\d{8}|[12]\d{9})(000)?", text):
+        elif seconds := UNIX_TIME.fullmatch(text):
             dates[index] = np.datetime64(int(seconds[1]), "s")
     return dates
 
@@ -105,13 +109,35 @@ def _is_regular(dates: Days) -> bool:
     return gaps.size > 0 and gaps.max() <= max(8 * np.median(gaps), 15)
 
 
+def _hour(text: str) -> int:
+    """In UTC; 0 if the text gives no time, or gives its own zone."""
+    if seconds := UNIX_TIME.fullmatch(text):
+        return int(seconds[1]) % 86_400 // 3600
+    return int(clock[1]) if (clock := UTC_CLOCK.search(text)) else 0
+
+
+def _local_days(texts: Sequence[str], dates: Days) -> Days:
+    """East of Greenwich, local midnight written in UTC falls on the day before. A closing time does not."""
+    known = ~np.isnat(dates)
+    hours = np.array([_hour(text) for text in texts], dtype=int)
+    moved = dates + (hours >= 11).astype("timedelta64[D]")
+    by_summer_time = set(hours[known].tolist()) in ({0, 23}, {22, 23})
+    by_weekdays = np.is_busday(moved[known]).all() and not np.is_busday(dates[known]).all()
+    return moved if by_summer_time or by_weekdays else dates
+
+
 def parse_dates(texts: Sequence[str], order: str | None) -> tuple[Days, str]:
     """The dates of a column's distinct texts, NaT where there is none, and the order that they are in."""
+    dates, order = _in_order(texts, order)
+    return _local_days(texts, dates), order
+
+
+def _in_order(texts: Sequence[str], order: str | None) -> tuple[Days, str]:
     numeric = from_numbers(texts)
     readings = {name: np.where(np.isnat(numeric), dates, numeric) for name, dates in _readings(texts).items()}
     if all(np.array_equal(dates, readings["day-first"], equal_nan=True) for dates in readings.values()):
         return readings["day-first"], "not needed"
-    if order:
+    if order in readings:
         return readings[order], order
     readable = {name: int((~np.isnat(dates)).sum()) for name, dates in readings.items()}
     possible = [name for name in readings if readable[name] == max(readable.values())]

@@ -9,6 +9,7 @@ import pandas as pd
 from core.arrays import Bools, Floats
 from core.numerals import SIZES, dressed
 
+LARGEST_NUMBER = 1e15
 PLACEHOLDERS = (-99.99, -999.0, -9999.0, -999.99)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.reading.cells.dates import are_dates
 from core.reading.cells.numbers import PLACEHOLDERS, Numbers, parse_numbers
-from core.reading.cells.text import Cells
+from core.reading.cells.rectangle import Cells
 from core.reading.options import Question
 from core.reading.words import MISSING
 
@@ -68,7 +68,7 @@ class Values:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
-    return value.isoformat()[:10] if isinstance(value, date) else str(value)
+    return value.isoformat()[:16].removesuffix("T00:00") if isinstance(value, date) else str(value)
 
 
 def classify(cells: Cells) -> Values:

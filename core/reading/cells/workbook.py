@@ -1,22 +1,36 @@
-"""A workbook's sheet to cells."""
+"""A workbook's sheets to cells."""
 
 import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from core.errors import InputError
-from core.reading.cells.text import Cells, cells_of
-from core.reading.limits import MOST_UNPACKED_BYTES, check_cells
-from core.reading.options import Question
+from core.reading.cells.rectangle import Cells, cells_of
+from core.reading.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_cells
 from core.reading.readback import ReadBack
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 FILLED_CELL = re.compile(rb"""r=["']([A-Z]+)(\d+)["'][^>/]*>""")
-DAMAGED = "The workbook is damaged or has a password. Save it again as .xlsx, without one."
+DAMAGED = "The workbook is damaged. Open it, and save it again as .xlsx."
+LOCKED = "The workbook has a password. Open it, and save a copy without one."
+# The parser reports a password only when it is given a path. A locked .xlsx is wrapped in a stream of this
+# name, and a locked .xls has a FilePass record after its first.
+ENCRYPTED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16,20}\x2f\x00", re.DOTALL
+)
+FAILURES = (
+    CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError,
+    EOFError, LookupError, ValueError, RuntimeError, OSError,
+)  # fmt: skip
 FEWEST_NUMBERS = 4  # on a sheet of data rather than of notes
+MOST_NOTES = 30  # cells, on a sheet that is too large to look at
 
 
 def is_workbook(content: bytes) -> bool:
@@ -27,70 +41,81 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _check_extent(content: bytes) -> None:
-    """The parser allots memory for the whole rectangle around a sheet's cells, so measure that first."""
+def _extent(sheet: IO[bytes]) -> tuple[int, int]:
+    """The cells that a sheet spans, and how many are filled, until both are known to be too many."""
+    rows = columns = filled = 0
+    tail = b""
+    while (rows * columns <= MOST_CELLS or filled <= MOST_NOTES) and (block := sheet.read(1 << 20)):
+        found = FILLED_CELL.findall(tail + block)
+        rows = max([rows, *map(int, {row for _, row in found})])
+        columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
+        filled, tail = filled + len(found), block[-200:]
+    return rows * columns, filled
+
+
+def _extents(content: bytes) -> dict[str, tuple[int, int]]:
+    """By sheet. The parser allots memory for the rectangle around its cells, so that is measured first."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        if not any(part.filename.lower().endswith("workbook.xml") for part in parts):
+        parts = {part.filename.lower().replace("\\", "/"): part for part in archive.infolist()}
+        if not (book := next((name for name in parts if name.endswith("workbook.xml")), None)):
             raise InputError("This is not an .xlsx or .xls workbook. Save it as .xlsx or CSV.")
-        if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
+        if sum(part.file_size for part in parts.values()) > MOST_UNPACKED_BYTES:
             limit = MOST_UNPACKED_BYTES // 10**6
             raise InputError(f"The workbook unpacks to more than the limit of {limit} MB. Remove some of it.")
-        for part in parts:
-            rows = columns = 0
-            with archive.open(part) as stream:
-                tail = b""
-                while "worksheets/" in part.filename.lower() and (block := stream.read(1 << 20)):
-                    found = FILLED_CELL.findall(tail + block)
-                    rows = max([rows, *map(int, {row for _, row in found})])
-                    columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
-                    check_cells(rows * columns)
-                    tail = block[-200:]
+        folder, extents = book.removesuffix("workbook.xml"), {}
+        links = ElementTree.fromstring(archive.read(parts[f"{folder}_rels/workbook.xml.rels"]))
+        targets = {link.get("Id"): link.get("Target", "").lower() for link in links}
+        for sheet in ElementTree.fromstring(archive.read(parts[book])).iterfind(".//{*}sheet"):
+            target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
+            if part := parts.get(folder + target.lstrip("/").removeprefix(folder)):
+                with archive.open(part) as stream:
+                    extents[sheet.attrib["name"]] = _extent(stream)
+        return extents
+
+
+def _rows(book: CalamineWorkbook, sheet: str) -> Iterator[list[Any]]:
+    for row in book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False):
+        if bool in set(map(type, row)):  # to Python, True is the number 1
+            row = [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
+        yield row
 
 
 def _holds_data(cells: Cells) -> bool:
     numbers = (
         value for value in cells.values if not isinstance(value, str) or re.match(r"[-(]?\d*[.,]\d", value)
     )
-    return (
-        len(cells.codes) > 2
-        and sum(1 for _ in zip(numbers, range(FEWEST_NUMBERS), strict=False)) == FEWEST_NUMBERS
-    )
+    return len(cells.codes) > 2 and len(list(islice(numbers, FEWEST_NUMBERS))) == FEWEST_NUMBERS
 
 
-def decode_workbook(content: bytes, sheet: str | None, readback: ReadBack) -> Cells:
+def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> dict[str, Cells | None]:
+    extents = _extents(content) if content.startswith(ZIP) else {}
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    readback.sheets = book.sheet_names
+    if chosen is not None and chosen not in book.sheet_names:
+        raise InputError(f"There is no sheet “{chosen}”. The sheets are: {', '.join(book.sheet_names)}.")
+    visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    wanted, found, total = [chosen] if chosen else visible, {}, 0
+    vast = [name for name in wanted if extents.get(name, (0, 0))[0] > MOST_CELLS]
+    for name in wanted:
+        if name not in vast:
+            found[name] = cells_of(_rows(book, name))
+            check_cells(total := total + found[name].codes.size)
+    with_data = [name for name, cells in found.items() if _holds_data(cells)]
+    if vast and not with_data:
+        check_cells(extents[vast[0]][0])
+    with_data += [name for name in vast if extents[name][1] > MOST_NOTES]
+    return {name: found.get(name) for name in with_data or wanted[:1]}
+
+
+def decode_workbook(content: bytes, chosen: str | None, readback: ReadBack) -> dict[str, Cells | None]:
+    """The chosen sheet, or else the visible ones that hold numbers. One that is too large is None."""
     try:
-        if content.startswith(ZIP):
-            _check_extent(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        readback.sheets = book.sheet_names
-        if sheet is not None and sheet not in book.sheet_names:
-            raise InputError(f"There is no sheet “{sheet}”. The sheets are: {', '.join(book.sheet_names)}.")
-        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        found: dict[str, Cells] = {}
-        for name in [sheet] if sheet else visible:
-            found[name] = cells_of(
-                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            )
-            check_cells(sum(cells.codes.size for cells in found.values()))
+        if sheets := _sheets(content, chosen, readback):
+            return sheets
     except InputError:
         raise
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ValueError,
-        RuntimeError,
-        OSError,
-    ) as error:
-        raise InputError(DAMAGED) from error
-    candidates = [name for name, cells in found.items() if _holds_data(cells)] or list(found)[:1]
-    if not candidates:
-        raise InputError(DAMAGED)
-    if len(candidates) > 1:
-        raise Question.about(
-            "sheet", "Several sheets hold numbers. Which has the records?", {n: n for n in candidates}
-        )
-    readback.facts["sheet"] = candidates[0]
-    return found[candidates[0]]
+    except FAILURES as error:
+        raise InputError(
+            LOCKED if content.startswith(OLD_EXCEL) and ENCRYPTED.search(content) else DAMAGED
+        ) from error
+    raise InputError(DAMAGED)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints, chunks
+from core.arrays import Bools, Floats, Ints, chunks
 from core.errors import InputError
 
 AS_IF_MIXED = "The size of returns changes at row {}, as if decimals and percentages were mixed."
@@ -38,13 +38,15 @@ def steps_in_size(returns: Floats) -> Ints:
     return steps
 
 
-def refuse_mixed_rows(returns: Floats, rows: Ints, periods_per_year: float) -> None:
+def refuse_mixed_rows(returns: Floats, rows: Ints, among: Bools, periods_per_year: float) -> None:
     """Whole rows in other units, as when a new quarter is pasted under the old ones."""
-    sizes = np.where(returns == 0, np.nan, np.abs(returns))
-    periods = np.flatnonzero((~np.isnan(sizes)).sum(axis=1) >= FEWEST_IN_A_ROW)
-    if not periods.size:
+    sizes = np.abs(returns[:, among])
+    sizes[sizes == 0] = np.nan
+    sizes.sort(axis=1)
+    counts = (~np.isnan(sizes)).sum(axis=1)
+    if not (periods := np.flatnonzero(counts >= FEWEST_IN_A_ROW)).size:
         return
-    usual = np.nanmedian(sizes[periods], axis=1)
+    usual = (sizes[periods, (counts[periods] - 1) // 2] + sizes[periods, counts[periods] // 2]) / 2
     typical = np.median(usual)
     odd = (usual > STEP * typical) & (
         (usual > LARGEST_CRASH) | (typical * periods_per_year**0.5 < SMALLEST_RISK)
@@ -53,6 +55,7 @@ def refuse_mixed_rows(returns: Floats, rows: Ints, periods_per_year: float) -> N
         odd[step] = True
     if odd.any():
         raise InputError(
-            f"{AS_IF_MIXED.format(rows[periods[odd.argmax()]].max())} Write every row the same way or, if"
+            f"{AS_IF_MIXED.format(rows[periods[odd.argmax()], among].max())} Write every row the same"
+            " way or, if"
             " they are right, set the units."
         )

@@ -3,6 +3,7 @@
 from core.errors import InputError
 from core.reading.columns.facts import give_facts
 from core.reading.columns.survey import Survey
+from core.reading.figures import RETURNS, figure_of
 from core.reading.options import COLUMN_ROLES, RECORD_ROLES
 from core.reading.words import means, plain, years_in
 
@@ -38,7 +39,7 @@ def _keep_errors_of_the_sharpe_ratio(survey: Survey, found: dict[str, list[int]]
     for role in ("se", "variance"):
         found[role] = [column for column in found[role] if not means(survey.headers[column], "other-figure")]
     vague = [c for c in found["variance"] if survey.roles[c] is None and " " not in plain(survey.headers[c])]
-    if vague and survey.free(survey.numeric, "value"):
+    if vague and any(figure_of(survey.headers[c]) in RETURNS for c in survey.free(survey.numeric)):
         raise survey.ask_role(vague[0], ("variance", "ignore"))
 
 

@@ -10,6 +10,8 @@ from core.platform.calendar import Days
 from core.reading.cells.dates import NO_DATE, parse_dates
 from core.reading.cells.numbers import stated_size
 from core.reading.cells.values import CellKind
+from core.reading.columns.dates import oldest_first
+from core.reading.columns.names import NamedRows
 from core.reading.columns.survey import Survey
 from core.reading.options import FACT_ROLES, Question
 from core.reading.readback import ReadBack
@@ -45,6 +47,15 @@ def facts_in_columns(survey: Survey, rows: Ints, managers: Ints, count: int) -> 
             codes = np.where(last >= 0, table.codes[rows[last], column], 0)
             facts[role] = Fact(table.headers[column], codes, table.rows[rows[last]])
     return facts
+
+
+def margin_roles(survey: Survey) -> dict[str, str]:
+    """By label, for the rows beside a wide table's headers."""
+    chosen, roles = survey.options.roles, dict.fromkeys(survey.table.margins, "ignore")
+    for label in sorted(roles, key=lambda label: label not in chosen):
+        if (role := chosen.get(label) or fact_named(label)) in FACT_ROLES and role not in roles.values():
+            roles[label] = str(role)
+    return roles
 
 
 def _capital(fact: Fact, survey: Survey, readback: ReadBack) -> Floats:
@@ -105,3 +116,32 @@ def read_facts(facts: dict[str, Fact], survey: Survey, readback: ReadBack) -> di
             tidy = (" ".join(text.split()) for text in texts)
             found[role] = np.array([spelt.setdefault(text.casefold(), text) for text in tidy], dtype=object)
     return found
+
+
+def facts_of_rows(survey: Survey, named: NamedRows, readback: ReadBack) -> dict[str, Any]:
+    """Where a manager has many rows, the latest counts."""
+    facts = {}
+    if survey.has(*FACT_ROLES):
+        rows = oldest_first(named.dates)
+        facts = facts_in_columns(survey, rows, named.managers[rows], len(named.names))
+    return {"fund": named.funds} | read_facts(facts, survey, readback)
+
+
+def facts_of_columns(survey: Survey, read: list[int], readback: ReadBack) -> dict[str, Any]:
+    """For the managers in these columns of a wide table: from its margins, and from columns beside them."""
+    table, facts = survey.table, {}
+    own = {column: at for at, column in enumerate(read)}
+    places = {column: own[owner] for column, owner in survey.owners.items() if owner in own}
+    for label, role in margin_roles(survey).items():
+        if role != "ignore":
+            margin, codes = table.margins[label], np.zeros(len(read), dtype=int)
+            for column, at in (*places.items(), *own.items()):
+                codes[at] = margin.codes[column] or codes[at]
+            facts[role] = Fact(label, codes, np.full(len(read), margin.row))
+    for column in set(survey.columns(*FACT_ROLES)) & set(places):
+        blank = Fact(table.headers[column], *np.zeros((2, len(read)), dtype=int))
+        fact = facts.setdefault(str(survey.roles[column]), blank)
+        rows = np.argsort(next(iter(survey.dates.values()), table.rows), kind="stable")
+        for row in rows[table.kinds[rows, column] > CellKind.MISSING][-1:]:
+            fact.codes[places[column]], fact.rows[places[column]] = table.codes[row, column], table.rows[row]
+    return read_facts(facts, survey, readback)

@@ -13,17 +13,30 @@ TOTAL = re.compile(
     r"((grand|sub|platform|portfolio|peer|peer group|fund|category) ?)?"
     r"(totals?|average|avg|mean|median|sum|composite)( of .*)?|total (fund|portfolio|plan|platform)"
     r"|portfolio|platform|market|mkt|all managers|equal weight(ed)?|minimum|maximum|60 40"
+    r"|\d+(st|nd|rd|th) percentile|number of investments ranked|peer group .*"
+    r"|gesamt|summe|durchschnitt|合计|平均"
 )
 # These are looser, so they never apply to a name that sounds like a product's.
 CASH_INDEX = re.compile(
     r"(?!.*\b(excess|over|above|less|minus|net|vs)\b).*\b(t ?bills?|(treasury|bank) bills?|risk ?free)\b.*"
     r"|cash benchmark|eonia|saron|irx|d?tb3(ms)?|dgs[13]mo"
+    r"|risikolose?r? zins\w*|taux sans risque|tasa libre de riesgo|taxa livre de risco|无风险(利率|收益率)"
 )
 SUBTOTAL = re.compile(r"(?!.*\b(moving|returns?|ret)\b).* (average|avg|median|subtotal|total)")
+PROVIDER = (
+    r"s p ?\d+|sp ?500|spx|gspc|msci|russell \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec|new ?edge"
+    r"|sg (cta|trend)|btop ?50|barclays? (agg\w*|cta|hedge)|bloomberg|us \d+ ?y"
+)
+GENERIC = (
+    r"the|us|euro|dj|cboe|ice|xetra|barclays?|total|price|net|gross|excess|monthly|returns?|ret|tr|nr|pr"
+    r"|level|value|close|nav|hedged|pct|usd|eur|gbp|chf|jpy|\d+|[a-z]"
+)
+# An index's name starts with its provider or ends with what it is. In the middle, such a word is a fund's.
 BENCHMARK = re.compile(
-    r"\b(benchmark|bench|bmk|index|s p ?500|sp ?500|spx|gspc|msci|russell"
-    r" \d+|ftse|stoxx|nasdaq|nikkei|dax|hfr[ix]?\w*|edhec"
-    r"|new ?edge|sg (cta|trend)|btop ?50|barclays? (agg\w*|cta|hedge)|bloomberg|us \d+ ?y)\b"
+    rf"(({GENERIC}|index) )*({PROVIDER}|bench(mark)?|bmk)\b.*|(.* )?(bench|bmk|index)( ({GENERIC}))*|.*指数"
+)
+SURELY_BENCHMARK = re.compile(
+    rf"(.* )?benchmark( ({GENERIC}))*|benchmark \d+ .*|(({PROVIDER})\b.*|.* funds?) index( ({GENERIC}))*"
 )
 A_PRODUCT = re.compile(
     r"\b(fund|etf|capital|partners|llc|lp|ltd|trust|management|advisors|program(me)?|strategy|arbitrage|plus)\b"
@@ -33,7 +46,7 @@ A_PRODUCT = re.compile(
 def is_total(name: str) -> bool:
     """A figure worked out from the managers themselves, which is nothing to measure them against."""
     words = plain(name)
-    outside = words in ("market", "mkt", "60 40") or BENCHMARK.search(words)
+    outside = words in ("market", "mkt", "60 40") or BENCHMARK.fullmatch(words)
     return not outside and bool(
         TOTAL.fullmatch(words) or SUBTOTAL.fullmatch(words) or words in ("min", "max")
     )
@@ -47,9 +60,9 @@ def not_managers(names: list[str]) -> dict[str, str]:
         is_product = A_PRODUCT.search(words)
         if len(words) < 60 and (CASH.fullmatch(words) or (not is_product and CASH_INDEX.fullmatch(words))):
             found[name] = "cash"
-        elif TOTAL.fullmatch(words) or "benchmark" in words or words in extremes:
+        elif TOTAL.fullmatch(words) or SURELY_BENCHMARK.fullmatch(words) or words in extremes:
             found[name] = "benchmark"
-        elif not is_product and (BENCHMARK.search(words) or SUBTOTAL.fullmatch(words)):
+        elif not is_product and (BENCHMARK.fullmatch(words) or SUBTOTAL.fullmatch(words)):
             indices[name] = "benchmark"
     # Where nearly all are indices, the indices are what is being compared.
     return found if len(indices) > 0.75 * (len(names) - len(found)) else found | indices

@@ -1,11 +1,15 @@
 """What the columns hold, from which their roles are guessed."""
 
-import numpy as np
+import contextlib
 
-from core.arrays import Bools, Ints
+import numpy as np
+import pandas as pd
+
+from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
-from core.errors import InputError
+from core.platform.calendar import Days
 from core.reading.cells.dates import from_numbers
+from core.reading.cells.numbers import LARGEST_NUMBER
 from core.reading.cells.values import CellKind
 from core.reading.options import COLUMN_ROLES, Question, ReadOptions
 from core.reading.table.raw import RawTable
@@ -19,14 +23,13 @@ class Survey:
 
     def __init__(self, table: RawTable, options: ReadOptions) -> None:
         self.options, chosen = options, options.roles
-        unknown = set(chosen) - set(table.headers)
-        if unknown and not (set(chosen.values()) <= {"manager", "benchmark", "cash"}):
-            raise InputError(
-                f"There is no column “{min(unknown)}”. The first are: {', '.join(table.headers[:8])}."
-            )
         self.table, self.headers = table, table.headers
         self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
-        self.beside: list[int] = []  # figures of a manager who is read from another column
+        self.reasons: dict[int, str] = {}  # why a column is ignored
+        self.figures: dict[int, str] = {}  # what a column gives of its manager, if that is known
+        self.owners: dict[int, int] = {}  # the column that is read, for one that stands beside it
+        self.names: dict[int, str] = {}  # of a column's manager, where that is not its header
+        self.dates: dict[int, Days] = {}  # by the column that gives them, once they are parsed
         self.date_order: str | None = None  # once the dates have shown it
         self.numeric = table.share(CellKind.WHOLE, CellKind.FRACTION) >= 0.5
         self.dated = table.share(CellKind.DATE) > 0.5
@@ -44,10 +47,25 @@ class Survey:
         return self.numeric | self.table.values.numbers.scaled[self.table.codes].any(axis=0)
 
     @cached_property
+    def mark(self) -> str:
+        """The likely decimal mark. It serves for guessing roles; a record is never read on a guess."""
+        with contextlib.suppress(Question):
+            return self.options.decimal or self.table.values.decimal_mark(self.fractions)
+        return "point"
+
+    @cached_property
     def fractions(self) -> Ints:
         """Some cells that show which decimal mark the table uses."""
         codes = self.table.codes[:200, :200]
         return codes[(self.table.values.kind[codes] == CellKind.FRACTION) & self.numeric[:200]]
+
+    def numbers(self, codes: Ints) -> Floats:
+        numbers = self.table.values.as_numbers(codes, self.mark)[0]
+        return np.where(np.abs(numbers) < LARGEST_NUMBER, numbers, np.nan)
+
+    def ignore(self, column: int, reason: str) -> None:
+        if self.roles[column] is None:
+            self.roles[column], self.reasons[column] = "ignore", reason
 
     def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
         columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()
@@ -96,7 +114,7 @@ class Survey:
         )
 
     def variety(self, column: int) -> int:
-        return np.unique(self.table.codes[:, column]).size
+        return pd.unique(self.table.codes[:, column]).size
 
     def numeric_dates(self, column: int) -> bool:
         """Whether the column holds the likes of 202401 at steady steps, which no return or NAV does."""

@@ -1,5 +1,7 @@
 """A row a manager, with a record that is already worked out."""
 
+import re
+
 import numpy as np
 
 from core.arrays import Bools, Floats
@@ -10,13 +12,14 @@ from core.platform.summary import SHARPE_RATIO, Summary
 from core.reading.cells.values import CellKind
 from core.reading.columns.estimates import candidates_by_role, summary_roles
 from core.reading.columns.facts import facts_in_columns, read_facts
+from core.reading.columns.names import whole_name
 from core.reading.columns.not_managers import not_managers
 from core.reading.columns.survey import Survey
 from core.reading.limits import check_managers
 from core.reading.options import RECORD_ROLES, SERIES_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.table.raw import RawTable, unique_names
-from core.reading.words import years_in
+from core.reading.words import means, years_in
 
 NUMBER_ROLES = (
     "sharpe",
@@ -30,6 +33,7 @@ NUMBER_ROLES = (
     "next",
 )
 LONGEST_YEARS = 200
+LOST_SIGN = re.compile(r"([^ -~]{1,6}|\?{1,3}) ?\d*[.,]?\d+%?")
 
 
 class _Columns:
@@ -60,6 +64,16 @@ class _Columns:
         if signed.any() and not signed.all():
             raise InputError(
                 "Some estimates or errors have a % sign and others do not. Write them all alike."
+            )
+
+    def refuse_lost_signs(self, role: str, records: Floats) -> None:
+        """Leaving out every record with a garbled minus sign would leave only the winners."""
+        texts = self.table.values.text[self.table.codes[:, self.survey.roles.index(role)]]
+        garbled = [row for row in np.flatnonzero(np.isnan(records)) if LOST_SIGN.fullmatch(texts[row])]
+        if garbled and not (records < 0).any():
+            raise InputError(
+                f"Row {self.table.rows[garbled[0]]}: “{texts[garbled[0]]}” may have a garbled minus sign, and"
+                " no record is negative. Retype the signs as -, or save the file again as CSV UTF-8."
             )
 
     def reject(self, rows: Bools, role: str, need: str) -> None:
@@ -130,6 +144,18 @@ def _stand_in_zeros(x: Floats, options: ReadOptions) -> Bools:
     return zeros & (options.zeros == "missing")
 
 
+def _with_classes(survey: Survey, names: list[str], places: list[str]) -> tuple[list[str], list[str] | None]:
+    """The names, and each one's fund, where a second column tells a fund's rows apart."""
+    if not (columns := survey.columns("class")):
+        return names, None
+    funds = names if means(survey.headers[columns[0]], "class") else None
+    ticked = {*survey.options.include, *survey.options.exclude}
+    if ticked & (set(unique_names(names, places)) - set(names)):  # a saved review knows them by their rows
+        return names, funds
+    parts = [survey.table.texts(column) for column in columns]
+    return [whole_name(*each) for each in zip(names, *parts, strict=True)], funds
+
+
 def recognises(survey: Survey) -> bool:
     dates, found = survey.has("date", "year"), candidates_by_role(survey)
     measured = found["sharpe"] or found["se"] or found["variance"]
@@ -143,6 +169,8 @@ def recognises(survey: Survey) -> bool:
 
 def assign_roles(survey: Survey) -> None:
     summary_roles(survey)
+    if (name := survey.column("name")) is not None and survey.variety(name) < len(survey.table.rows):
+        survey.give("class", survey.free(survey.text, "class") + survey.free(survey.text, "firm"))
 
 
 def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
@@ -156,8 +184,10 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
     places = [f"row {row}" for row in table.rows]
     name_column = survey.column("name")
     typed = [""] * x.size if name_column is None else table.texts(name_column)
+    typed, funds = _with_classes(survey, typed, places)
     typed = [name or place.capitalize() for name, place in zip(typed, places, strict=True)]
 
+    columns.refuse_lost_signs(role, x)
     columns.reject(~(np.abs(x) < 1e100), role, "it must be a number")
     columns.reject(_stand_in_zeros(x, options), role, "zeros here stand for missing values")
     columns.refuse_mixed_percents()
@@ -186,7 +216,10 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
         volatility = volatility / (100 if np.median(np.nan_to_num(volatility, nan=1)) > 1 else 1)
     everyone = np.arange(len(names))
     facts = read_facts(facts_in_columns(survey, everyone, everyone, len(names)), survey, readback)
-    roster = Roster.of(names, kind=[others.get(name, "manager") for name in names], **facts)
+    readback.show_currencies(names, facts.pop("currency", []))
+    roster = Roster.of(
+        names, kind=[others.get(name, "manager") for name in names], **({"fund": funds} | facts)
+    )
     summary = Summary(x, se, years, timed, SHARPE_RATIO if is_sharpe else header, volatility, later)
     return Platform(
         roster, summary, {names[row]: Flaw(reason, fatal=True) for row, reason in reasons.items()}

@@ -1,22 +1,26 @@
-"""The cash return to subtract."""
+"""Which series or rate is cash."""
 
 import re
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools
 from core.errors import InputError
+from core.reading.columns.not_managers import A_PRODUCT
 from core.reading.options import EXCESS, RATE, Question, ReadOptions
-from core.reading.readback import ReadBack
-from core.reading.series.panel import Panel
+from core.reading.series.history import History
+from core.reading.series.units import steps_of
 from core.reading.words import plain
 
-HIGHEST_USUAL_RATE = 0.2
-HOLDS = {
-    "same": "The same kind of number as the managers",
-    "annual-percent": "An annual rate in percent (4.8)",
-    "annual-decimal": "An annual rate as a decimal (0.048)",
-}
+SOUNDS_LIKE_CASH = re.compile(
+    r"\b(treasury|treasuries|tsy|ust|govt|money market|deposits?"
+    r"|overnight|repo|interest|rate|yield|cash|bills?"
+    r"|[136] ?m(o|onths?)?|[a-z]{1,3}bor|ois|bbsw|corra|tona|cdi|selic"
+    r"|cetes|geldmarkt\w*|zins\w*|taux|monetaire)\b"
+    r"|利率|国债"
+)
+QUIET = 0.003  # a year: the noise in cash's returns, apart from the drift of rates
+PERSISTENT = 0.6
 
 
 def annual_rate(text: str) -> float | None:
@@ -31,11 +35,13 @@ def annual_rate(text: str) -> float | None:
     return rate / 100 if found[2] or abs(rate) >= 1 else rate
 
 
-def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> str | float | None:
+def choose_cash(history: History, candidates: list[str], options: ReadOptions) -> str | float | None:
     """A series' name, an annual rate, or None when returns are taken as already in excess of cash."""
     if options.cash is not None:
-        if options.cash in panel.names:
+        if options.cash in history.names:
             return options.cash
+        if history.labels.count(options.cash) == 1:
+            return history.names[history.labels.index(options.cash)]
         if plain(options.cash) in (EXCESS, "already excess", "none"):
             return None
         if (rate := annual_rate(options.cash)) is None:
@@ -46,7 +52,7 @@ def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> st
     candidates = [name for name in candidates if options.roles.get(name) == "cash"] or candidates
     already = candidates and any(
         re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
-        for label in set(panel.labels) - set(candidates)
+        for label in set(history.labels) - set(candidates)
     )
     if len(candidates) > 1 or already:
         answers = {EXCESS: "Nothing: they are already in excess of cash"} | {
@@ -56,39 +62,38 @@ def choose_cash(panel: Panel, candidates: list[str], options: ReadOptions) -> st
     return candidates[0] if candidates else None
 
 
-def in_words(choice: str | float | None) -> str:
-    if choice is None:
-        return "none subtracted"
-    return f"column “{choice}”" if isinstance(choice, str) else f"{choice * 100:g}% a year"
+def sounds_like_cash(name: str) -> bool:
+    """Not enough to tell, as a fund may be called "Treasury" too."""
+    return SOUNDS_LIKE_CASH.search(plain(name)) is not None
 
 
-def cash_returns(
-    choice: str | float | None,
-    panel: Panel,
-    returns: Floats,
-    navs: Bools,
-    options: ReadOptions,
-    readback: ReadBack,
-) -> Floats:
-    """Shape (periods,)."""
-    per_year = panel.frequency.per_year
-    if not isinstance(choice, str):
-        return np.full(len(returns), (choice or 0) / per_year)
-    column = panel.names.index(choice)
-    holds, cash = options.cash_units, returns[:, column]
-    if holds is None and not np.isnan(cash).all():
-        called_annual = re.search(
-            r"\b(yield|annual\w*|p a|pa|libor|sofr|sonia|euribor|estr)\b", plain(choice)
-        )
-        # An index of cash never falls by much, whereas a rate taken for an index does, or stands still.
-        like_a_rate = navs[column] and (np.nanmin(cash) < -0.002 or np.nanmedian(cash) == 0)
-        if called_annual or like_a_rate or abs(np.nanmean(cash)) * per_year > HIGHEST_USUAL_RATE:
-            raise Question.about("cash_units", f"What does the cash column “{choice}” hold?", HOLDS)
-    readback.facts["cash_units"] = holds or "same"
-    if holds in (None, "same"):
-        return cash
-    return (
-        panel.numbers[:, column]
-        / np.where(panel.percent[:, column] | (holds == "annual-percent"), 100, 1)
-        / per_year
+def cash_by_behaviour(history: History, judged: Bools, sounding: Bools, must_ask: bool) -> list[str]:
+    """Series that never lose, and barely vary or only drift. Unless the name agrees, it is asked about."""
+    returns = history.returns
+    losing = history.total(returns < -0.001) > 0
+    level = history.moments(history.numbers)[0] if (sounding & history.navs).any() else np.zeros(judged.size)
+    rate_among_navs = sounding & history.navs & (level < 20) & (np.nanmedian(level) > 20)
+    if not (judged & (~losing | rate_among_navs)).any():
+        return []
+    spread, steps = history.moments(returns)[1], steps_of(history, returns)
+    noise = steps * np.sqrt(history.per_year / 2)
+    behaves = ~losing & ((noise < np.where(sounding, 2, 1) * QUIET) | (steps < PERSISTENT * spread))
+    throughout = history.spans > 0.8 * history.spans.max()
+    found = (
+        judged
+        & (history.counts >= 12)
+        & (rate_among_navs | (behaves & (sounding | (throughout & (spread > 1e-9)))))
     )
+    if found.sum() > min(judged.sum() / 2, 3):  # a platform of money-market funds
+        return []
+    names = [history.names[series] for series in np.flatnonzero(found)]
+    sure = [
+        name
+        for name, named in zip(names, (sounding & behaves)[found], strict=True)
+        if named and not A_PRODUCT.search(plain(name))
+    ]
+    if names and must_ask and not sure:
+        labels = {"cash": "Cash: subtract it", "manager": "A manager: rank it", "benchmark": "Neither"}
+        answers = {label: {"roles": {names[0]: role}} for role, label in labels.items()}
+        raise Question(f"“{names[0]}” behaves as cash does. What is it?", answers)
+    return sure

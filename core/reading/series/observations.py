@@ -1,6 +1,7 @@
-"""What every layout of returns or NAVs comes to: a list of (series, date, cell)."""
+"""What every layout of returns or NAVs comes to: cells, each with its series and its date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -11,30 +12,46 @@ from core.reading.table.raw import RawTable
 
 
 @dataclass(frozen=True, eq=False)
-class Observations:
+class Entries:
     """The arrays have an entry for each cell that is not blank."""
 
-    names: list[str]
-    labels: list[str]  # the header above each series, which may state its unit
-    series: Ints  # indexes `names`
-    dates: Days | None
+    series: Ints
+    days: Ints  # from 1970 or, in a table with no dates, the row
     codes: Ints
     rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Adjustment:
+    """A column that changes what a NAV's move means."""
+
+    role: str  # one of ADJUSTMENTS
+    header: str
+    entries: Entries
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    names: list[str]
+    labels: list[str]  # the header above each series, which may state its unit
+    entries: Entries
     values: Values
-    cash: tuple[str, ...] = ()  # series that are written again beside each manager
+    dated: bool = True
+    figures: list[str] | None = None  # what each series gives, where its layout knows
+    adjustments: list[Adjustment] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)  # for the roster, from the first series on
+    repeated: tuple[str, ...] = ()  # cash, where it is written again beside each manager
 
 
-def observed(
-    table: RawTable, columns: list[int], names: list[str], labels: list[str], series: Ints, dates: Days | None
-) -> Observations:
-    """The cells of these columns. `series` and `dates` broadcast to (rows, columns)."""
+def entries_in(table: RawTable, columns: list[int], series: Ints, dates: Days | None) -> Entries:
+    """`series` and `dates` broadcast to (rows, columns). A cell is left out if either is negative or NaT."""
     codes = table.codes[:, columns]
-    filled = table.values.kind[codes] > CellKind.MISSING
+    filled = (table.values.kind[codes] > CellKind.MISSING) & (series >= 0)
+    if dates is not None:
+        filled &= ~np.isnat(dates)
 
-    def each(values: np.ndarray) -> np.ndarray:
-        return np.broadcast_to(values, codes.shape)[filled]
+    def each(values: np.ndarray) -> Ints:
+        return np.broadcast_to(values.astype(np.int32, copy=False), codes.shape).T[filled.T]
 
-    days = None if dates is None else each(dates)
-    return Observations(
-        names, labels, each(series), days, codes[filled], each(table.rows[:, None]), table.values
-    )
+    rows = each(table.rows[:, None])
+    return Entries(each(series), rows if dates is None else each(dates.astype(int)), each(codes), rows)

@@ -1,14 +1,19 @@
 """Whether the numbers are decimal returns, percentages or NAVs, and the returns that they come to."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.platform.raw import raw_statistics
+from core.reading.figures import LEVELS, RETURNS, figure_of
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.panel import Panel
-from core.reading.words import means, plain
+from core.reading.series.frequency import own_frequencies
+from core.reading.series.history import History, history_of
+from core.reading.series.observations import Observations
+from core.reading.series.totals import Totals
+from core.reading.words import plain
 
 LABELS = {
     "decimal": "Decimal returns (0.01 is 1%)",
@@ -19,7 +24,9 @@ LABELS = {
 SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
 NOT_RETURNS = 250
 MOST_PERSISTENT = 0.8  # the wandering of returns whose autocorrelation is 0.68
-LONGEST_HOLIDAY = 10  # days
+DECIMAL_OR_PERCENT = (
+    "These returns could be decimals or percentages, and cash makes that matter. Which are they?"
+)
 
 
 def _typical(values: Floats) -> float:
@@ -27,31 +34,43 @@ def _typical(values: Floats) -> float:
     return float(np.median(values)) if values.size else np.nan
 
 
-def _wandering(numbers: Floats) -> Floats:
-    """Steps as a share of the column's spread: about 1.4 for returns, far less for a level."""
+def steps_of(history: History, values: Floats) -> Floats:
+    """The spread of each series' steps: 1.4 times the series' own for returns, far less for a level."""
+    return history.moments(values - history.before(values))[1]
+
+
+def _levels(history: History, ranked: Bools, figures: list[str]) -> Bools:
+    """The series that are NAVs."""
+    numbers = np.where(history.numbers == 0, np.nan, history.numbers)
+    (mean, spread), steps = history.moments(numbers), steps_of(history, numbers)
+    count = history.total(history.numbers != 0)
     with np.errstate(invalid="ignore", divide="ignore"):
-        return raw_statistics(np.diff(numbers, axis=0), 1).volatility / raw_statistics(numbers, 1).volatility
-
-
-def _levels(panel: Panel, ranked: Bools) -> Bools:
-    """The columns that hold NAVs."""
-    numbers = np.where(panel.numbers == 0, np.nan, panel.numbers)
-    raw, wandering = raw_statistics(numbers, 1), _wandering(numbers)
-    filled = ranked & (raw.count > 0)
-    positive = ((numbers < 0) | panel.percent).sum(axis=0) == 0
-    if positive[filled].mean() < 0.8:
-        if _typical(wandering[filled & (raw.count > 20)]) < MOST_PERSISTENT:
+        wandering, unsteadiness = steps / spread, steps / mean
+    filled = ranked & (count > 0)
+    positive = history.total((history.numbers < 0) | history.percent) == 0
+    called_levels, called_returns = np.isin(figures, LEVELS), np.isin(figures, RETURNS)
+    if not filled.any() or positive[filled].mean() < 0.8:
+        levels = positive & ((mean > 20) | called_levels) & (count > 5) & (wandering < 1)
+        if _typical(wandering[filled & (count > 20) & ~(levels & called_levels)]) < MOST_PERSISTENT:
             text = (
                 "Each value is close to the one before, as in cumulative, year-to-date or rolling returns."
                 " Give each period's own return, or NAVs. Or say what they are:"
             )
             raise Question.about("units", text, LABELS)
-        return positive & (raw.annual_return > 20) & (raw.count > 5) & (wandering < 1)
-    if all(means(label, "nav") for label in set(panel.labels)) or _typical(raw.annual_return[filled]) > 20:
-        return np.ones_like(ranked)
-    steady = _typical((raw.volatility * wandering / raw.annual_return)[filled]) < 0.25
-    if steady and _typical(wandering[filled]) < 1.05 and not means(panel.labels[0], "value"):
-        return np.ones_like(ranked)
+        return levels
+    all_called = all(figure_of(label) in ("nav", "total", "quote") for label in set(history.labels))
+    steady = _typical(unsteadiness[filled]) < 0.25
+    called_values = figure_of(history.labels[0]) in (*RETURNS, "account") and not called_levels[0]
+    if (
+        all_called
+        or _typical(mean[filled]) > 20
+        or (steady and _typical(wandering[filled]) < 1.05 and not called_values)
+    ):
+        # Returns may stand among them, as a benchmark's or as cash's do.
+        return ~(
+            (history.total(history.numbers < 0) > 0.1 * count) & (wandering > 1)
+            | (called_returns & ~positive)
+        )
     if not steady and _typical(wandering[filled]) >= 1.05:
         return np.zeros_like(ranked)
     raise Question.about(
@@ -70,79 +89,77 @@ def _says_percent(label: str) -> bool:
     )
 
 
-def _percent_columns(panel: Panel, among: Bools, ranked: Bools, matters: bool) -> Bools:
-    """The columns whose bare numbers are percentages. A Sharpe ratio depends on it only through cash."""
-    bare = np.where(panel.percent, np.nan, panel.numbers)
-    if panel.percent[:, among].any():
+def _percent_series(history: History, among: Bools, ranked: Bools) -> tuple[Bools, bool]:
+    """The series whose bare numbers are percentages, and whether that is in doubt."""
+    if (history.total(history.percent) > 0)[among].any():
         # Cells with a sign show how large a return is here.
-        usual = _typical(np.abs(panel.numbers[panel.percent & (panel.numbers != 0)]))
-        sizes = raw_statistics(np.abs(bare), 1).annual_return
-        return np.where(ranked, sizes > usual / 10, _typical(sizes[ranked]) > usual / 10)
-    raw = raw_statistics(bare, panel.frequency.per_year)
-    size = np.fmax(raw.volatility, np.abs(raw.annual_return))
-    usual = _typical(size[among & ranked])
-    stated = np.array([_says_percent(label) for label in panel.labels])
-    if matters and SURELY_DECIMAL < usual < SURELY_PERCENT and not stated[ranked].all():
-        labels = {unit: LABELS[unit] for unit in ("decimal", "percent")}
-        raise Question.about(
-            "units",
-            "These returns could be decimals or percentages, and cash makes that matter. Which are they?",
-            labels,
-        )
+        usual = _typical(np.abs(history.numbers[history.percent & (history.numbers != 0)]))
+        sizes = history.moments(np.where(history.percent, np.nan, np.abs(history.numbers)))[0]
+        return np.where(ranked, sizes > usual / 10, _typical(sizes[ranked]) > usual / 10), False
+    mean, spread = history.moments(history.numbers)
+    size = np.fmax(spread * np.sqrt(history.per_year), np.abs(mean) * history.per_year)
+    usual = _typical(size[among & (ranked if (among & ranked).any() else size > 0)])
+    stated = np.array([_says_percent(label) for label in history.labels])
+    doubt = bool(SURELY_DECIMAL < usual < SURELY_PERCENT and not stated[ranked].all())
     if usual > NOT_RETURNS:
         raise InputError(
-            "These numbers are too large to be returns, even in percent. Convert basis points or profits to"
-            " returns."
+            "These numbers are too large to be returns, even in percent. Convert basis points or"
+            " profits to returns."
         )
     if usual > 0.8:
-        return stated | ~(ranked & (size < min(SURELY_DECIMAL, usual / 30)))
-    return stated | (ranked & ((bare < -1).sum(axis=0) > 1) & (size > SURELY_PERCENT))
+        return stated | ~(ranked & (size < min(SURELY_DECIMAL, usual / 30))), doubt
+    return stated | (ranked & (history.total(history.numbers < -1) > 1) & (size > SURELY_PERCENT)), doubt
 
 
-def _nav_returns(panel: Panel, columns: Bools, readback: ReadBack) -> Floats:
-    levels, names = panel.numbers[:, columns], np.array(panel.names, dtype=object)[columns]
-    rows = panel.rows[:, columns]
-    for period, column in np.argwhere(levels <= 0):
-        readback.skip(
-            rows[period, column],
-            names[column],
-            f"{levels[period, column]:g}",
-            "A NAV must be above zero; left blank.",
+def _describe(history: History, figures: list[str], applied: dict[str, Bools], readback: ReadBack) -> None:
+    for series, (name, label, figure) in enumerate(zip(history.names, history.labels, figures, strict=True)):
+        kind = "Return" if not history.navs[series] else "Total-return index" if figure == "total" else "NAV"
+        source = f" in “{label}”" if label and label != name and plain(label) != kind.lower() else ""
+        readback.figures[name] = ", ".join(
+            [kind + source, *(words for words, to in applied.items() if to[series])]
         )
-    levels = np.where(levels > 0, levels, np.nan)
-    periods = np.arange(len(levels))[:, None]
-    latest = np.maximum.accumulate(np.where(np.isnan(levels), -1, periods), axis=0)
-    before = np.vstack([np.full((1, levels.shape[1]), -1), latest[:-1]])
-    returns = np.where(before >= 0, levels / np.take_along_axis(levels, before, axis=0) - 1, np.nan)
-    after_gap = ~np.isnan(returns) & (
-        periods - before > (LONGEST_HOLIDAY if panel.frequency.days == 1 else 1)
-    )
-    for period, column in np.argwhere(after_gap):
-        readback.skip(
-            rows[period, column],
-            names[column],
-            f"{levels[period, column]:g}",
-            "The NAV before is missing, so this period has no return.",
-        )
-    return np.where(after_gap, np.nan, returns)
 
 
 def to_returns(
-    panel: Panel, ranked: Bools, with_cash: bool, options: ReadOptions, readback: ReadBack
-) -> tuple[Floats, Bools]:
-    """Decimal returns, (periods, series), and which series were NAVs."""
-    everywhere = np.ones_like(ranked)
-    navs = everywhere & (options.units == "nav") if options.units else _levels(panel, ranked)
-    percent = everywhere & (options.units == "percent")
+    found: Observations, ranked: Bools, options: ReadOptions, readback: ReadBack
+) -> tuple[History, bool]:
+    """One table's series as decimal returns, and whether they might be a hundred times too large or small."""
+    if not found.entries.codes.size:
+        raise InputError("The table holds no returns.")
+    mark = readback.facts["decimal"] = options.decimal or found.values.decimal_mark(found.entries.codes)
+    history = history_of(found, mark, readback)
+    if not history.counts[ranked].any():
+        raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
+    history = replace(history, per_year=own_frequencies(history, options))
+    figures = found.figures or [""] * ranked.size
+    navs = (
+        np.full(ranked.size, options.units == "nav") if options.units else _levels(history, ranked, figures)
+    )
+    percent, doubt = np.full(ranked.size, options.units == "percent"), False
     if not options.units and not navs.all():
-        percent = _percent_columns(panel, ~navs, ranked, with_cash)
-    returns = np.where(panel.percent | percent, panel.numbers / 100, panel.numbers)
-    returns[:, navs] = _nav_returns(panel, navs, readback)
-    units = np.where(navs, "nav", np.where(percent | panel.percent.any(axis=0), "percent", "decimal"))
-    counted = ranked & ~np.isnan(returns).all(axis=0)
-    usual = readback.facts["units"] = max(LABELS, key=lambda unit: np.sum(units[counted] == unit))
-    for column in np.flatnonzero(counted & (units != usual))[:20]:
-        readback.notes.append(
-            f"{panel.names[column]} was read as “{units[column]}”, unlike the other columns."
+        percent, doubt = _percent_series(history, ~navs, ranked)
+    history, applied = replace(history, navs=navs), {}
+    if (impossible := history.each(navs & ranked) & (history.numbers <= 0)).any():
+        history.list_unused(impossible, "A NAV must be above zero; left blank.", readback)
+        history = history.keep(~impossible)
+    returns = history.numbers
+    if (scaled := history.percent | history.each(percent)).any():
+        returns = np.where(scaled, returns / 100, returns)
+    if navs.any():
+        totals = Totals(history, found, mark, options)
+        growth = totals.returns(readback)
+        growth[(history.numbers <= 0) | (totals.before <= 0)] = np.nan
+        returns, applied = (
+            growth if navs.all() else np.where(history.each(navs), growth, returns),
+            totals.applied,
         )
-    return returns, navs
+    _describe(history, figures, applied, readback)
+
+    units = np.where(
+        navs, "nav", np.where(percent | (history.total(history.percent) > 0), "percent", "decimal")
+    )
+    counted = ranked & (history.counts > 0)
+    usual = readback.facts["units"] = max(LABELS, key=lambda unit: np.sum(units[counted] == unit))
+    for series in np.flatnonzero(counted & (units != usual))[:20]:
+        readback.note(f"{history.names[series]} was read as “{units[series]}”, unlike the other columns.")
+    return replace(history, returns=returns), doubt

@@ -4,8 +4,9 @@ import numpy as np
 
 from core.arrays import Bools, Ints
 from core.errors import InputError
-from core.reading.cells.text import Cells
+from core.reading.cells.rectangle import Cells
 from core.reading.cells.values import CellKind, Values
+from core.reading.figures import is_figure
 from core.reading.words import HEADERS, means, month_number
 
 NO_TABLE = "No table of numbers was found. The file needs a row of column names, then rows of numbers."
@@ -54,17 +55,17 @@ def _blocks(kinds: Ints, codes: Ints) -> list[Block]:
     ]
 
 
-def _best_header(header: int, cells: Cells, values: Values) -> int:
+def _best_header(header: int, reach: int, cells: Cells, values: Values) -> int:
     """Of several rows of labels, such as names above currencies, the one that tells the columns apart."""
 
     def merit(row: int) -> tuple[int, int, int]:
         labels = set(values.text[cells.codes[row]].tolist()) - {""}
-        known = sum(any(means(label, meaning) for meaning in HEADERS) for label in sorted(labels)[:30])
+        known = sum(means(label, *HEADERS) or is_figure(label) for label in sorted(labels)[:30])
         return len(labels), known, -row
 
     top = header
     while (
-        top > max(header - 4, 0)
+        top > max(header - reach, 0)
         and np.isin(values.kind[cells.codes[top - 1]], (CellKind.EMPTY, CellKind.TEXT)).all()
     ):
         top -= 1
@@ -104,7 +105,7 @@ def _joined(block: Block, later: list[Block], cells: Cells, values: Values) -> B
     return header, start, end
 
 
-def choose_block(cells: Cells, values: Values, header_row: int | None) -> Block:
+def choose_block(cells: Cells, values: Values, header_row: int | None, reach: int) -> Block:
     kinds = values.kind[cells.codes]
     blocks = _blocks(kinds, cells.codes)
     if header_row == 0:
@@ -128,4 +129,4 @@ def choose_block(cells: Cells, values: Values, header_row: int | None) -> Block:
     ):
         first -= 1
     header, start, end = _joined(blocks[first], blocks[first + 1 :], cells, values)
-    return (None if header is None else _best_header(header, cells, values)), start, end
+    return (None if header is None else _best_header(header, reach, cells, values)), start, end

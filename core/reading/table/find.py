@@ -1,63 +1,86 @@
 """Finding the table among titles, notes and other tables."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from core.arrays import Bools, Ints
+from core.arrays import Ints
 from core.errors import InputError
 from core.reading.cells.dates import from_numbers
-from core.reading.cells.text import Cells
+from core.reading.cells.rectangle import Cells
 from core.reading.cells.values import CellKind, Values
+from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.table.blocks import NO_TABLE, choose_block, is_grid_header
-from core.reading.table.fields import with_fields
-from core.reading.table.raw import RawTable, column_letters, unique_names
+from core.reading.table.headers import fact_rows, paired
+from core.reading.table.raw import Margin, RawTable, column_letters, unique_names
+from core.reading.table.spread import spread
+from core.reading.table.turned import dates_across, turned
 from core.reading.words import MONTH_NAMES, means
 
+HEADER_ROWS = 4  # that may stand above the last
 
-def find_table(cells: Cells, values: Values, header_row: int | None, readback: ReadBack) -> RawTable:
-    codes, kinds = cells.codes, values.kind[cells.codes]
-    if not kinds.any():
+
+def find_table(cells: Cells, values: Values, options: ReadOptions, readback: ReadBack) -> RawTable:
+    if not values.kind.any():
         raise InputError("The file is empty.")
-    header, start, end = choose_block(cells, values, header_row)
+    written, facts = cells.codes, fact_rows(cells.codes, values, options.roles)
+    facts.pop((options.header_row or 0) - 1, None)
+    if facts:
+        cells = replace(
+            cells, codes=np.where(np.isin(np.arange(len(written)), list(facts))[:, None], 0, written)
+        )
+    codes, kinds = cells.codes, values.kind[cells.codes]
+    header, start, end = choose_block(cells, values, options.header_row, HEADER_ROWS + len(facts))
     labels = np.zeros(codes.shape[1], dtype=int) if header is None else codes[header]
-    # Text after the last value is a footer. A rule of dashes, or a header at a page break, is no row.
-    with_values = np.flatnonzero(
-        ((kinds[start:end] >= CellKind.DATE) | (kinds[start:end] == CellKind.MISSING)).any(axis=1)
-    )
-    body = np.arange(start, start + with_values.max(initial=-1) + 1)
-    body = body[(kinds[body] > CellKind.MISSING).any(axis=1) & (codes[body] != labels).any(axis=1)]
-    if not body.size:
-        raise InputError(NO_TABLE)
+    body = _body(codes, kinds, labels, start, end)
     if header is not None:
         labels = _aligned(labels, cells, values, header, body)
-    unused = kinds.max(axis=1) > CellKind.EMPTY
-    unused[body] = unused[header or 0] = False
-    _list_unused(np.flatnonzero(unused), end, cells, values, readback)
     readback.facts["header_row"] = "none" if header is None else str(header + 1)
 
     used = np.flatnonzero(kinds[body].any(axis=0) | (values.kind[labels] > CellKind.EMPTY))
     labels, inside = labels[used], codes[np.ix_(body, used)]
-    if (dated := _dates_across(labels, inside, values)).any():
-        return _turned(labels, dated, inside, body, values, readback)
+    first = body[(values.kind[inside[:50]] >= CellKind.DATE).any(axis=1).argmax()]
+    top = [] if header is None else list(range(max(header - HEADER_ROWS - len(facts), 0), first))
+    top_codes = codes[np.ix_(np.array(top, dtype=int), used)]
+    dates, dated = dates_across(top_codes, labels, inside, values)
+    typed = [" ".join(label.split("\n")) for label in values.text[labels].tolist()]
+    pairs = None if dated.any() else _pairs(typed, top_codes, inside, values)
+    typed = _with_months_spelt([" ".join(pair).strip() for pair in pairs] if pairs else typed)
     places = [f"column {column_letters(column)}" for column in used.tolist()]
-    typed = values.text[labels].tolist()
-    if header is not None and len(set(typed) - {""}) < len(typed):
-        typed = _with_second_row(codes[:, used], values, header, int(body[-1])) or typed
-    typed = _with_months_spelt([" ".join(label.split("\n")) for label in typed])
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
-    table = RawTable(names, inside, body + 1, values, header is not None)
-    return _named_by_titles(table, codes, kinds) if is_grid_header(typed) else table
+    margins = {label: Margin(row + 1, written[row, used]) for row, label in facts.items()}
+    table = RawTable(names, inside, body + 1, values, header is not None, pairs, margins)
+
+    unused = kinds.max(axis=1) > CellKind.EMPTY
+    unused[body] = unused[header or 0] = False
+    if pairs or dated.any():
+        unused[top] &= np.count_nonzero(top_codes, axis=1) < 2
+    _list_unused(np.flatnonzero(unused), end, cells, values, readback)
+    if dated.any():
+        return turned(dates, dated, table, options.roles, readback)
+    return _named_by_titles(table, codes, kinds) if is_grid_header(typed) else spread(table)
 
 
-def _with_second_row(codes: Ints, values: Values, header: int, last: int) -> list[str] | None:
-    """The header joined with the row above or below, where one has the managers and the other fields."""
-    for top in range(max(header - 1, 0), min(header + 1, last)):
-        rows = codes[top : top + 2]
-        if (values.kind[rows] <= CellKind.TEXT).all() and (
-            joined := with_fields(*values.text[rows].tolist())
-        ):
-            return joined
-    return None
+def _body(codes: Ints, kinds: Ints, labels: Ints, start: int, end: int) -> Ints:
+    """Text after the last value is a footer. A rule of dashes, or a header at a page break, is no row."""
+    with_values = ((kinds[start:end] >= CellKind.DATE) | (kinds[start:end] == CellKind.MISSING)).any(axis=1)
+    rows = slice(start, start + np.flatnonzero(with_values).max(initial=-1) + 1)
+    kept = (kinds[rows] > CellKind.MISSING).any(axis=1) & (codes[rows] != labels).any(axis=1)
+    if not kept.any():
+        raise InputError(NO_TABLE)
+    return start + np.flatnonzero(kept)
+
+
+def _pairs(typed: list[str], top: Ints, body: Ints, values: Values) -> list[tuple[str, str]] | None:
+    """Only where one row does not tell the columns apart, and dates run down the table."""
+    if len(set(typed[1:]) - {""}) == len(typed) - 1:
+        return None
+    first = values.text[body[-1, 0]]
+    if not (values.kind[body[:50]] == CellKind.DATE).any() and np.isnat(from_numbers([first])[0]):
+        return None
+    worded = top[(values.kind[top] <= CellKind.TEXT).all(axis=1) & (np.count_nonzero(top, axis=1) > 1)]
+    return paired([[" ".join(label.split()) for label in row] for row in values.text[worded].tolist()])
 
 
 def _with_months_spelt(labels: list[str]) -> list[str]:
@@ -68,14 +91,6 @@ def _with_months_spelt(labels: list[str]) -> list[str]:
         if start < 0
         else [*labels[:start], *(names[:3].title() for names in MONTH_NAMES), *labels[start + 12 :]]
     )
-
-
-def _dates_across(labels: Ints, body: Ints, values: Values) -> Bools:
-    """The columns headed by a date, if most are."""
-    dated = values.kind[labels] == CellKind.DATE
-    if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
-        dated = ~np.isnat(from_numbers(values.text[labels].tolist()))
-    return dated & (dated.sum() >= max(3, 0.6 * labels.size))
 
 
 def _named_by_titles(table: RawTable, codes: Ints, kinds: Ints) -> RawTable:
@@ -125,16 +140,3 @@ def _list_unused(rows: Ints, end: int, cells: Cells, values: Values, readback: R
         readback.notes.append(
             f"{span} hold a second table, which was not read. Set the header row to read it instead."
         )
-
-
-def _turned(
-    dates: Ints, dated: Bools, codes: Ints, body: Ints, values: Values, readback: ReadBack
-) -> RawTable:
-    """A row a manager, with dates across the top, turned into a column a manager."""
-    places = [f"row {row + 1}" for row in body]
-    labels = values.text[codes[:, dated.argmin()]].tolist() if not dated.all() else places
-    names = unique_names(
-        ["Date", *(label or place for label, place in zip(labels, places, strict=True))], ["header", *places]
-    )
-    readback.notes.append("Dates run across the top, so the row numbers given here count columns.")
-    return RawTable(names, np.vstack([dates, codes]).T[dated], np.flatnonzero(dated) + 1, values)

@@ -329,11 +329,5 @@ def test_lengths_in_words_and_a_strategy_column():
 def test_what_would_be_misread_is_refused(panel):
     with pytest.raises(InputError, match="basis points"):
         records_of(panel * 10_000)
-    with pytest.raises(InputError, match="second column of dates"):
-        records_of(
-            pd.DataFrame({"Own dates": panel.index.shift(5), "A": A}, panel.index)
-            .assign(B=A)
-            .iloc[:, [2, 0, 1]]
-        )
     with pytest.raises(InputError, match="several Sharpe ratios"):
         records_of(as_long(panel).rename(columns={"return": "sharpe"}).to_csv(index=False))

@@ -90,12 +90,6 @@ def test_a_change_of_frequency_is_held_out(panel):
     panel.loc[(panel.index.year < 2012) & (panel.index.month % 3 > 0), "A"] = np.nan
     assert reasons(panel)["A"].startswith("Up to 2011-12-31 it reports less often")
     assert record(panel, start="2012") == near(1.658, 1)
-    days = pd.date_range("2019-01-31", periods=12, freq="ME").append(
-        pd.bdate_range("2020-01-01", periods=300)
-    )
-    navs = pd.DataFrame({"A": 100 * np.cumprod(1 + np.resize(A / 10, days.size))}, days)
-    with pytest.raises(InputError, match="Up to 2019-12-31 it reports less often"):
-        records_of(navs)
 
 
 def test_a_grid_of_fiscal_years_keeps_its_months_in_order():

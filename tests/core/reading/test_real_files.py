@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from core import InputError
+from core.evidence.backtest import backtest
 from core.reading.options import Question
-from tests.support.reading import records_of
+from tests.support.reading import question, reasons, records_of
+from tests.support.reviews import review_from
 
 
 def dated(path):
@@ -56,3 +58,52 @@ def test_a_summary_with_several_sharpe_columns(real_data):
 def test_trailing_returns_are_refused(real_data):
     with pytest.raises(InputError, match="No Sharpe ratio can be had"):
         records_of((real_data / "tefas_trailing_returns.csv").read_bytes())
+
+
+# The overrides, how many are ranked, and some raw Sharpe ratios.
+ALDER = {"Alder": 0.131}
+CASES = {
+    "account_value_with_flows.csv": ({}, 6, ALDER),
+    "cash_named_treasury.csv": ({}, 6, {"HAM1": 1.068}),
+    "currency_changes.csv": ({}, 6, {"Alder": 0.037}),
+    "daily_months_missing.csv": ({}, 6, {"Birch": 1.163}),
+    "date_value_pairs.csv": ({}, 6, ALDER | {"Fir": 0.484}),
+    "facts_then_months.xlsx": ({}, 6, ALDER),
+    "gbk_names.csv": ({}, 6, {"青松一号": 0.131}),
+    "long_nav_and_tri.csv": ({}, 6, ALDER),
+    "long_share_class_column.csv": ({}, 12, {"Alder A": 0.131}),
+    "low_annual_cash_rate.csv": ({"cash_units": "annual-percent"}, 6, {"HAM1": 0.767}),
+    "manager_named_like_index.csv": ({}, 6, {"Alder Stock Index Option Writing": 0.131}),
+    "nav_and_adjusted_nav.csv": ({}, 6, ALDER),
+    "nav_with_distribution_long.csv": ({}, 6, ALDER),
+    "one_fund_three_figures.csv": ({}, 1, {}),
+    "one_fund_trades_weekends.csv": ({}, 7, {"Coin": -0.268}),
+    "sheet_per_fund.xlsx": ({}, 6, ALDER),
+    "three_header_rows.csv": ({}, 6, ALDER),
+    "utc_shift_monthly.csv": ({}, 6, ALDER),
+}
+
+
+@pytest.fixture
+def case(real_data):
+    return lambda name: (real_data.parent / "cases" / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_reported_cases(case, name):
+    answers, ranked, sharpes = CASES[name]
+    assert not answers or answers in question(case(name))
+    records = records_of(case(name), **answers)
+    assert len(records) == ranked
+    assert {name: records.sharpe[records.names.index(name)] for name in sharpes} == pytest.approx(
+        sharpes, abs=6e-4
+    )
+
+
+def test_reported_cases_that_are_not_about_a_ratio(case):
+    assert records_of(case("capital_with_suffixes.csv")).roster.capital[1] == 1.2e9
+    assert "Example G" in reasons(case("marked_column.csv"))
+    assert set(records_of(case("facts_then_months.xlsx")).roster.strategy) == {"Macro"}
+    assert backtest(review_from(case("two_holiday_calendars.csv"))).trials
+    returns = pd.DataFrame(records_of(case("nav_first_of_next_month.csv")).returns.total)
+    assert returns.corr().to_numpy()[np.triu_indices(6, 1)].mean() == pytest.approx(0.49, abs=0.01)

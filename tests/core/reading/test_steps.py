@@ -14,8 +14,8 @@ from tests.support.reading import near, record
 from tests.support.server import ROOT
 
 READER = ROOT / "core" / "reading"
-SHARED = ["__init__", "limits", "words", "options", "readback"]
-STEPS = [*SHARED, "cells", "table", "columns", "series", "layouts", "checks", "assemble", "read"]
+SHARED = ["__init__", "limits", "words", "figures", "options", "readback"]
+STEPS = [*SHARED, "cells", "table", "columns", "series", "layouts", "checks", "assemble", "sheets", "read"]
 
 
 def test_each_step_imports_only_earlier_ones():

@@ -1,0 +1,139 @@
+"""Each sheet is read on its own, to a part. Sheets that hold a manager each are then joined."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from core.errors import InputError
+from core.platform.platform import Platform
+from core.reading.cells.rectangle import Cells
+from core.reading.cells.values import CellKind, classify
+from core.reading.columns.dates import find_dates
+from core.reading.columns.facts import margin_roles
+from core.reading.columns.names import UNNAMED
+from core.reading.columns.not_managers import not_managers
+from core.reading.columns.survey import Survey
+from core.reading.figures import is_figure
+from core.reading.layouts.layout import Part, guess_layout, layout_named
+from core.reading.options import Question, ReadOptions
+from core.reading.readback import ReadBack
+from core.reading.series.observations import Observations
+from core.reading.table.blocks import NO_TABLE
+from core.reading.table.find import find_table
+from core.reading.words import plain
+
+# Sheets with such names are versions or stretches of the same records.
+NO_MANAGER = re.compile(
+    r"(fy|q[1-4])? ?(19|20)\d\d.*|old|new|copy|draft|final|daily|weekly|monthly|annual|raw|data"
+)
+
+
+def surveyed(cells: Cells, options: ReadOptions, readback: ReadBack) -> tuple[Survey, str]:
+    """A sheet's table, and the name of its layout."""
+    survey = Survey(find_table(cells, classify(cells), options, readback), options)
+    find_dates(survey)
+    return survey, options.layout or guess_layout(survey)
+
+
+def _why_ignored(survey: Survey, column: int, layout: str) -> str:
+    if survey.options.roles.get(survey.headers[column]) == "ignore":
+        return "Ignored by the analyst."
+    if not survey.filled[column]:
+        return "It is empty."
+    holds = "text" if survey.text[column] else "dates" if survey.dated[column] else "numbers"
+    return f"It holds {holds} of which a {layout} table has no need."
+
+
+def _list_columns(survey: Survey, layout: str, readback: ReadBack) -> None:
+    table = survey.table
+    first = table.codes[(table.kinds > CellKind.MISSING).argmax(axis=0), np.arange(len(table.headers))]
+    readback.examples |= dict(zip(table.headers, table.values.text[first].tolist(), strict=True))
+    for column, (header, role) in enumerate(zip(table.headers, survey.roles, strict=True)):
+        readback.roles[header] = role or "ignore"
+        if role in (None, "ignore") or column in survey.reasons:
+            readback.reasons[header] = survey.reasons.get(column) or _why_ignored(survey, column, layout)
+    for label, role in margin_roles(survey).items():
+        texts = table.values.text[table.margins[label].codes].tolist()
+        readback.examples[label] = next((text for text in texts if text not in ("", label)), "")
+        readback.roles[label] = role if layout == "wide" else "ignore"
+        if role == "ignore" or layout != "wide":
+            readback.reasons[label] = "A fact about the managers that is not used."
+    if survey.date_order:
+        readback.facts["date_order"] = survey.date_order
+
+
+def read_part(survey: Survey, layout: str, renamed: dict[str, str], readback: ReadBack) -> Part:
+    readback.facts["layout"] = layout
+    try:
+        layout_named(layout).assign_roles(survey)
+        part = layout_named(layout).read(survey, survey.options, readback)
+    finally:
+        _list_columns(survey, layout, readback)
+    return (
+        part
+        if isinstance(part, Platform)
+        else replace(part, names=[renamed.get(name, name) for name in part.names])
+    )
+
+
+def _managers(part: Part) -> list[str]:
+    if isinstance(part, Platform) or not part.dated:
+        return []
+    return (
+        [name for name in part.names if name not in not_managers([*part.names, ""])]
+        if len(part.names) < 9
+        else part.names
+    )
+
+
+def _trial(cells: Cells, options: ReadOptions) -> Part | InputError | None:
+    """A sheet's dated series, or why they cannot be read; None if it has none."""
+    try:
+        survey, layout = surveyed(cells, options, ReadBack())
+    except InputError as error:
+        return None if str(error) == NO_TABLE else error
+    if layout == "summary" or not (layout == "grid" or survey.has("date", "year")):
+        return None
+    try:
+        return read_part(survey, layout, {}, ReadBack())
+    except InputError as error:
+        return error
+
+
+def sheets_to_join(sheets: dict[str, Cells | None], options: ReadOptions) -> dict[str, dict[str, str]]:
+    """In a workbook with a sheet for each manager, those sheets, each with the names that its series take."""
+    which = Question.about(
+        "sheet", "Several sheets hold numbers. Which has the records?", {n: n for n in sheets}
+    )
+    parts, errors = {}, {}
+    for sheet, cells in sheets.items():
+        part = cells and _trial(cells, options)
+        if isinstance(part, InputError):
+            errors[sheet] = part
+        elif cells is None or (part and len(_managers(part)) > 1):
+            raise which
+        elif isinstance(part, Observations):
+            parts[sheet] = part
+    asked = next((error for error in errors.values() if isinstance(error, Question)), None)
+    if asked and len(errors) > 1 and len({str(error)[:12] for error in errors.values()}) == 1:
+        raise asked
+    if len(parts) < 2 or 2 * (len(parts) + len(errors)) <= len(sheets):
+        raise which
+    for sheet, error in errors.items():
+        error.args = (f"Sheet “{sheet}”: {error}",)
+        raise error
+    uses = Counter(name for part in parts.values() for name in part.names)
+    renamed = {}
+    for sheet, part in parts.items():
+        # A bare "NAV", or a header that every sheet has, leaves the sheet to name the manager.
+        unnamed = [name for name in _managers(part) if name == UNNAMED or is_figure(name) or uses[name] > 1]
+        if is_figure(sheet) or NO_MANAGER.fullmatch(plain(sheet)):
+            raise which
+        kinds = not_managers([*part.names, ""])
+        benchmarks = {
+            name: f"{name} ({sheet})" for name in kinds if kinds[name] == "benchmark" and uses[name] > 1
+        }
+        renamed[sheet] = benchmarks | dict.fromkeys(unnamed, sheet)
+    return renamed

@@ -1,0 +1,58 @@
+"""Tables with a row a manager and dates across the top, turned to have a column a manager."""
+
+import numpy as np
+
+from core.arrays import Bools, Ints
+from core.reading.cells.dates import from_numbers
+from core.reading.cells.values import CellKind, Values
+from core.reading.readback import ReadBack
+from core.reading.table.headers import is_fact, paired
+from core.reading.table.raw import Margin, RawTable, unique_names
+
+MANY_DATES = 12  # enough to head a record, however many facts stand before them
+
+
+def dates_across(top: Ints, labels: Ints, body: Ints, values: Values) -> tuple[Ints, Bools]:
+    """The row of dates at the top, or those of starts and ends, and the columns that they head."""
+    dated = values.kind[top] == CellKind.DATE
+    if not (values.kind[body[:200]] == CellKind.TEXT).any(axis=0)[:3].any():
+        dated &= (top == labels).all(axis=1)[:, None]
+    if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
+        top, dated = labels[None], ~np.isnat(from_numbers(values.text[labels].tolist()))[None]
+    dated &= (values.kind[body[:200]] == CellKind.DATE).mean(axis=0) < 0.5
+    rows = np.flatnonzero(dated.sum(axis=1) >= max(3, min(0.6 * labels.size, MANY_DATES)))[-2:]
+    return top[rows], dated[rows].all(axis=0) & bool(rows.size)
+
+
+def turned(dates: Ints, dated: Bools, table: RawTable, roles: dict[str, str], readback: ReadBack) -> RawTable:
+    values, beside = table.values, np.flatnonzero(~dated).tolist()
+    is_title = (table.kinds > CellKind.EMPTY).sum(axis=1) == 1
+    if len(beside) > 1:  # with names alone, it may as well be a manager with no returns yet
+        for row in np.flatnonzero(is_title):
+            readback.skip(table.rows[row], "", values.text[table.codes[row].max()], "A heading or a note.")
+        table = table.keep(~is_title)
+    filled = table.kinds.max(axis=0) > CellKind.EMPTY
+    naming = [column for column in beside if filled[column] and not is_fact(table.headers[column], roles)]
+    naming = naming or beside[:1]
+    places = [f"row {row}" for row in table.rows]
+    typed = table.texts(naming[0]) if naming else places
+    pairs = None
+    if len(set(typed) - {""}) < len(typed):
+        pairs = paired([["", *table.texts(column)] for column in naming[:4]])
+    typed = [" ".join(pair).strip() for pair in pairs[1:]] if pairs else typed
+    heads = ["Date"] if len(dates) == 1 else ["Start date", "End date"]
+    names = [*heads, *(name or place for name, place in zip(typed, places, strict=True))]
+    blanks = np.zeros(len(heads), dtype=np.int32)
+    readback.note("Dates run across the top, so the row numbers given here count columns.")
+    return RawTable(
+        unique_names(names, ["header"] * len(heads) + places),
+        np.vstack([dates, table.codes]).T[dated],
+        np.flatnonzero(dated) + 1,
+        values,
+        pairs=pairs and [("", head) for head in heads] + pairs[1:],
+        margins={
+            table.headers[column]: Margin(column + 1, np.append(blanks, table.codes[:, column]))
+            for column in beside
+            if column not in naming[:1]
+        },
+    )
