@@ -188,6 +188,24 @@
       if (event.detail > 1 && column.isCellEditable(node) && !isTick(column) && !api.getEditingCells().length) api.startEditingCell({ rowIndex, colKey: column });
     },
 
+    offerFilters(id) {
+      const [api, choice, unfold] = [gridNamed(id)?.api, ...["strategy", "unfold"].map((part) => document.getElementById(`${id}-${part}`))];
+      if (!api || !choice) return;
+      const strategies = [...new Set((api.getGridOption("rowData") ?? []).map((row) => row.strategy))].filter(Boolean).sort(collator.compare);
+      if (choice.length !== strategies.length + 1) choice.replaceChildren(new Option("All", ""), ...strategies.map((each) => new Option(each, each)));
+      choice.closest(".field").hidden = strategies.length < 2;
+      choice.onchange = () => {
+        api.updateGridOptions({ isExternalFilterPresent: () => choice.value !== "", doesExternalFilterPass: ({ data }) => data.strategy === choice.value });
+        api.onFilterChanged();
+      };
+      const folded = (api.getColumns() ?? []).filter((column) => column.getColDef().initialHide);
+      unfold.hidden = !folded.length;
+      unfold.onclick = () => {
+        api.setColumnsVisible(folded, !folded[0].isVisible());
+        unfold.textContent = folded[0].isVisible() ? "Fewer columns" : "More columns";
+      };
+    },
+
     cellClosed(id) {
       update(id, gridNamed(id) ?? {});
       app.showEntries();

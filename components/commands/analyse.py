@@ -14,6 +14,7 @@ from core.evidence import backtest as backtesting
 from core.reading.limits import MOST_BYTES
 from core.reading.options import SINGLE_OPTIONS, merged
 from core.report.backtest import backtest_design, backtest_finding
+from core.report.bridge import bridge_sentence
 from core.report.decision import proposal_line
 from core.report.figures import report
 from core.report.verdict import verdict
@@ -67,12 +68,14 @@ def fit(arguments: Namespace) -> str:
     if arguments.json:
         return json.dumps(report(review), allow_nan=False)
     managers = of_review.managers_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
-    said = "\n".join(filter(None, [*verdict(review).sentences(), proposal_line(review)]))
+    said = "\n".join(
+        filter(None, [*verdict(review).sentences(), bridge_sentence(review), proposal_line(review)])
+    )
     return "\n\n".join(
         [
             review.dataset.label,
             said,
-            *titled(managers, of_review.excluded_table(review)),
+            *titled(of_review.strategies_table(review), managers, of_review.excluded_table(review)),
             *review.dataset.platform.notes,
         ]
     )

@@ -18,6 +18,7 @@ from core.evidence.backtest import backtest
 from core.evidence.sensitivity import sensitivity
 from core.posterior.result import SEED
 from core.report.backtest import backtest_design, backtest_finding
+from core.report.bridge import bridge_sentence, step_meanings
 from core.report.decision import allocation_notes, proposal_detail, proposal_finding, weights_finding
 from core.report.ranks import head_to_head, list_findings, time_to_know
 from core.report.robustness import sensitivity_finding
@@ -63,6 +64,11 @@ def _managers(title: str, review: Review) -> Chapter:
     return Chapter(
         title, [], tables.managers_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
     )
+
+
+def _bridges(title: str, review: Review) -> Chapter:
+    table = tables.bridge_table(review).rows_at(np.argsort(-review.records.raw, kind="stable"))
+    return Chapter(title, [bridge_sentence(review)], table, step_meanings(review))
 
 
 def _lists(title: str, review: Review) -> Chapter:
@@ -134,6 +140,7 @@ def _provenance(title: str, review: Review) -> Chapter:
 
 CHAPTERS = {
     "Managers": _managers,
+    "From record to estimate": _bridges,
     "Shortlist and watch list": _lists,
     "Suggested weights": _weights,
     "Backtest": _backtest,

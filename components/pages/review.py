@@ -6,7 +6,7 @@ from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 
 from components.address import View
 from components.figures import review as figures
-from components.pages import sliders
+from components.pages import explanation, sliders
 from components.shell.grid import (
     column_defs,
     filling,
@@ -79,6 +79,7 @@ def layout(opened: Opened) -> list[Any]:
             *(chart(name, below=below) for name, below in zip(FIGURES, under, strict=True)),
             kind="three figures",
         ),
+        explanation.layout(review),
         section(
             "All managers",
             row(
@@ -124,6 +125,7 @@ def draw(view: View) -> list[Any]:
 def register(app: Dash) -> None:
     CONTROLS.register(app)
     sliders.register(app)
+    explanation.register(app)
     wire_search(app, "managers")
     wire_filling(app, "managers")
 
@@ -137,6 +139,10 @@ def register(app: Dash) -> None:
     )
     def draw_review(view: View) -> list[Any]:
         return draw(view)
+
+    @app.callback(Output("explanation", "children"), CONTROLS.settled)
+    def explain(view: View) -> list[Any]:
+        return explanation.contents(review_of(view))
 
     @app.callback(filling_of("managers"), CONTROLS.settled)
     def fill_table(view: View) -> dict[str, Any]:

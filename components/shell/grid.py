@@ -7,7 +7,7 @@ import dash_ag_grid
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
 from components.links import manager_path
-from components.shell.widgets import data, field
+from components.shell.widgets import data, field, row
 from components.tables.table import Table
 
 ROW_HEIGHT, HEADER_HEIGHT, MOST_ROWS_SHOWN = 32, 52, 14
@@ -39,7 +39,12 @@ def column_defs(table: Table, **extras: dict[str, Any]) -> list[dict[str, Any]]:
             }
             look["getQuickFilterText"] = {"function": "''"}
         defs.append(
-            {"field": column.key, "headerName": column.label, "cellDataType": False}
+            {
+                "field": column.key,
+                "headerName": column.label,
+                "cellDataType": False,
+                "initialHide": column.folded,
+            }
             | look
             | extras.get(column.key, {})
         )
@@ -94,6 +99,8 @@ def grid(
         event: ["fitGrid(params)"] for event in ("gridSizeChanged", "newColumnsLoaded", "firstDataRendered")
     }
     listeners |= {"cellEditingStopped": [f"cellClosed('{id}')"], "cellClicked": ["openCell(params)"]}
+    for event in ("newColumnsLoaded", "rowDataUpdated", "firstDataRendered"):
+        listeners[event] = [*listeners.get(event, []), f"offerFilters('{id}')"]
     listeners["cellKeyDown"] = ["followName(params)"]
     options = {
         "theme": {"function": THEME},
@@ -123,8 +130,13 @@ def grid(
     return html.Div([table, refusals, dcc.Store(id=f"{id}-filling")], **data(**{"grid-id": id}))
 
 
-def search_box(grid_id: str) -> html.Label:
-    return field("Search", dcc.Input(id=f"{grid_id}-search", type="search", autoComplete="off"))
+def search_box(grid_id: str) -> html.Div:
+    """The script shows the other two where the table has several strategies, or folded columns."""
+    return row(
+        field("Search", dcc.Input(id=f"{grid_id}-search", type="search", autoComplete="off")),
+        field("Strategy", html.Select(id=f"{grid_id}-strategy"), hidden=True),
+        html.Button("More columns", id=f"{grid_id}-unfold", hidden=True),
+    )
 
 
 def wire_filling(app: Dash, grid_id: str) -> None:

@@ -20,8 +20,8 @@ def managers_table(review: Review) -> Table:
 
     labelled = any(records.roster.strategy)
 
-    def figure(key: str, label: str) -> Column:
-        return Column(key, label, figures[key], places=review.decimals)
+    def figure(key: str, label: str, folded: bool = False) -> Column:
+        return Column(key, label, figures[key], places=review.decimals, folded=folded)
 
     columns = [
         text("name", "Manager", records.names),
@@ -29,17 +29,17 @@ def managers_table(review: Review) -> Table:
         figure("sharpe", "Record" if records.is_sharpe else f"Record ({records.metric})"),
     ]
     if records.smoothing is not None:
-        columns.append(figure("estimate", "Corrected record"))
+        columns.append(figure("estimate", "Corrected record", folded=True))
     if review.recorded_years:
-        columns.append(Column("years", "Years", figures["years"], places=1))
+        columns.append(Column("years", "Years", figures["years"], places=1, folded=labelled))
     columns += [
-        figure("se", "Standard error"),
+        figure("se", "Standard error", folded=True),
         figure("mean", "Shrunk estimate"),
         figure("low", "95% low"),
         figure("high", "95% high"),
-        Column("own_weight", "Weight on own record", figures["own_weight"], "chance"),
+        Column("own_weight", "Weight on own record", figures["own_weight"], "chance", folded=True),
         Column("p_above", f"Chance above {review.number(review.hurdle)}", figures["p_above"], "chance"),
-        Column("p_best", "Chance truly best", figures["p_best"], "chance"),
+        Column("p_best", "Chance truly best", figures["p_best"], "chance", folded=True),
     ]
     if labelled:
         columns.append(Column("peer_rank", "Rank in strategy", figures["peer_rank"], places=0))

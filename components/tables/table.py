@@ -21,6 +21,7 @@ class Column:
     values: Sequence[Any] | np.ndarray
     kind: Format = "number"
     places: int = 2
+    folded: bool = False  # on a page, shown only on request
 
     @property
     def names_managers(self) -> bool:

@@ -15,6 +15,13 @@ STEPS = {
     "peers": "Pull toward peers",
 }
 
+MEANINGS = {
+    "Smoothing": "returns that follow on from each other hide some of their risk.",
+    "Early years": "a fund's first years, and those before it was hired, tend to flatter.",
+    "Shared luck": "the good or bad fortune that those who trade alike had together is taken out.",
+    "Pull toward peers": "what is left is still part luck, so it is blended with what such managers earn.",
+}
+
 
 @dataclass(frozen=True)
 class Step:
@@ -30,6 +37,10 @@ def steps(review: Review) -> list[Step]:
     shown = [float(f"{level:.{review.decimals}f}") for level in levels]
     found = [Step(*each) for each in zip(STEPS.values(), shown, shown[1:], strict=False)]
     return [step for step in found[:-1] if step.start != step.end] + found[-1:]
+
+
+def step_meanings(review: Review) -> list[str]:
+    return [f"{step.label}: {MEANINGS[step.label]}" for step in steps(review)]
 
 
 def bridge_sentence(review: Review) -> str:
@@ -48,6 +59,16 @@ def bridge_sentence(review: Review) -> str:
         f"{said} counts for {chance(post.own_weight[focus])}, and the {number(post.anchor[focus])} expected"
         f" of a manager like it counts for the rest, which gives {number(pull.end)}."
     )
+
+
+def strategies_finding(review: Review) -> str:
+    peers = Peers(review)
+    means = peers.average(review.posterior.mean)
+    best, worst = (
+        f"{peers.strategies[at]} ({review.number(means[at])})"
+        for at in (np.nanargmax(means), np.nanargmin(means))
+    )
+    return f"By strategy, expect most of {best} and least of {worst}"
 
 
 def place_among_peers(review: Review) -> str:

@@ -22,8 +22,8 @@ def test_a_member_opens_the_analysts_link_after_a_restart(other_browser):
             analyst.sign_in(PASSWORDS["analyst"])
             analyst.upload(RETURNS)
             analyst.sees("Example", "#verdict")
-            analyst.slide("tau", Keys.RIGHT * 3)
-            analyst.sees("fixed at 0.10", "#verdict")
+            analyst.slide("tau", Keys.RIGHT)
+            analyst.sees("fixed at 0.00", "#verdict")
             said = analyst.text("#verdict")
             analyst.go("data")
             analyst.type("#review-name", "First quarter")
@@ -71,7 +71,7 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
     def cells(selector):
         return visitor.run(
             "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td,"
-            " [col-id]')].map(cell => cell.textContent))",
+            " [col-id]')].sort((a, b) => a.ariaColIndex - b.ariaColIndex).map(cell => cell.textContent))",
             selector,
         )
 
@@ -88,6 +88,8 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
         visitor.open(search).sees(headline["verdict"][1], "#verdict")
         visitor.sees(headline["proposal"], "#verdict")
         visitor.sees(managers[0]["name"], visitor.cell("managers", 0, "name"))
+        visitor.click("#managers-unfold")
+        visitor.find(visitor.cell("managers", 0, "se"))
         on_page = [row for row in cells("#managers .ag-row") if row]
 
         command("pack", "--out", "pack.html")

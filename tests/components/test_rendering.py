@@ -42,7 +42,7 @@ REFUSING = {
 }
 VENDORED_TRACES = set(re.findall(r'moduleType:"trace",name:"(\w+)"', PLOTLY.read_text(encoding="utf-8")))
 PAGES = {
-    "": [("review-view", ""), ("review-settled", "")],
+    "": [("review-view", ""), ("review-settled", "managers"), ("review-settled", "explanation")],
     "allocation": [("allocation-view", output) for output in ("proposal", "weights", "candidate")],
     "evidence": [("evidence-view", output) for output in ("backtest", "sensitivity", "priors")],
     "data": [],
