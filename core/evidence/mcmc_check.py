@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.model.pooling import OnePopulation, Pool
+from core.model.pooling import OnePopulation, Pool, SharedEffects
 from core.posterior.diagnostics import Diagnostics, diagnose
 from core.posterior.effects import EffectSystem
 from core.posterior.families.normal import NormalPrior
@@ -65,8 +65,9 @@ class Check:
 def _samplers(review: Review, pool: Pool) -> dict[str, Callable[..., Draws]]:
     """Each takes `rng` and `chains`."""
     prior = pool.prior
-    if not isinstance(pool, OnePopulation):
+    if isinstance(pool, SharedEffects):
         return {"Gibbs": partial(gibbs_effects, pool.system, prior, DRAWS)}
+    assert isinstance(pool, OnePopulation)
     if isinstance(prior, NormalPrior):
         se, corr = np.sqrt(pool.noise.variance), review.records.corr
         return {
@@ -97,7 +98,7 @@ def samplers_for(review: Review) -> list[str]:
 def _small_enough(review: Review) -> Review:
     """With managers from across the platform, if it has too many to sample."""
     pool, records = review.posterior.pool, review.records
-    in_a_matrix = isinstance(pool, OnePopulation) and isinstance(pool.noise, SpectralNoise)
+    in_a_matrix = isinstance(pool.noise, SpectralNoise)
     most = MOST_IN_A_MATRIX if in_a_matrix and len(pool.prior.members) > 1 else MOST_MANAGERS
     funds = np.arange(len(records)) if review.model.plain else records.pooled
     if funds.size <= most:

@@ -127,7 +127,7 @@ def compare_priors(review: Review) -> Comparison:
         )
         for name, each in pointwise.items()
     ]
-    return Comparison(at, curves, scores, not review.posterior.noise.independent, why_no_tweedie)
+    return Comparison(at, curves, scores, not review.posterior.pool.noise.independent, why_no_tweedie)
 
 
 def estimates_by_tau(review: Review, taus: Floats) -> Floats:

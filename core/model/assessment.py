@@ -9,11 +9,9 @@ from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.model.pooling import Pool
 from core.posterior.mixture import Mixture
-from core.posterior.noise import Noise
 from core.posterior.result import Posterior, Rows
 from core.records.records import Records
 
-MOST_OWN_WEIGHT = 0.99  # under a population of any shape, where the estimate can outrun the record
 SHORTEST_SKEWED = 12  # periods; below it the expansion for a skewed ratio fails
 
 
@@ -31,7 +29,6 @@ class Links:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Assessment(Posterior):
     records: Records
-    stretch: float
     pool: Pool
     links: Links
     market: float | None = None  # the expected Sharpe ratio of the platform's common return
@@ -39,17 +36,11 @@ class Assessment(Posterior):
 
     @classmethod
     def of(cls, posterior: Posterior, links: Links, **rest: Any) -> "Assessment":
-        most = 1 if posterior.prior.integrated else MOST_OWN_WEIGHT
-        own_weight = np.where(links.pooled, np.minimum(posterior.own_weight, most), 1)
+        own_weight = np.where(links.pooled, np.clip(posterior.own_weight, 0, 1), 1)
         posterior = replace(posterior, own_weight=own_weight)
         return cls(
             **{spec.name: getattr(posterior, spec.name) for spec in fields(Posterior)}, links=links, **rest
         )
-
-    @cached_property
-    def noise(self) -> Noise:
-        """The records' errors, as the plain model has them."""
-        return self.records.noise.scaled(1 / self.stretch) if self.stretch != 1 else self.records.noise
 
     @property
     def _contenders(self) -> Bools:
@@ -71,7 +62,11 @@ class Assessment(Posterior):
         # A few years seldom hold a rare loss, so skewed returns show a higher and less certain ratio.
         skewness, kurtosis = records.higher_moments[:, managers]
         luck = np.maximum(1 - skewness * ratio + (kurtosis - 1) * ratio**2 / 4, 1) / years
-        bias = -skewness * np.sqrt(per_year) / (2 * np.maximum(years * per_year, SHORTEST_SKEWED))
+        periods = np.maximum(years * per_year, SHORTEST_SKEWED)
+        more = 1 / (periods + kurtosis) - 1 / (
+            records.returns.raw.count[managers] + kurtosis
+        )  # than its record
+        bias = -skewness * np.sqrt(per_year) / (2 * periods) + 3 / 8 * (kurtosis - 1) * true.mean * more
         return true.with_noise(luck + self.wander[managers], gain).shifted(bias)
 
     @cached_property

@@ -16,6 +16,8 @@ from core.posterior.noise import Noise, noise_of
 from core.posterior.prior import FEWEST_TO_LEARN, STATED_TAU, Prior, stand_in_tau
 from core.records.records import Records
 
+SLIGHTEST_MARKET = 0.02  # the share of variance below which there is no market to speak of
+
 
 @dataclass(frozen=True)
 class Model:
@@ -53,24 +55,24 @@ class Model:
         return self._plain(records) if self.plain else self._full(records)
 
     def _plain(self, records: Records) -> Assessment:
-        pool, k = OnePopulation(records.estimate, self.noise(records), self.prior_for(records)), len(records)
+        pool, k = OnePopulation(self.prior_for(records), records.estimate, self.noise(records)), len(records)
         links = Links(
             np.arange(k), np.full(k, True), np.zeros(k), records.estimate - records.raw, np.zeros(k)
         )
-        return Assessment.of(pool.posterior, links, records=records, stretch=self.stretch, pool=pool)
+        return Assessment.of(pool.posterior, links, records=records, pool=pool)
 
     def _pool(self, records: Records) -> Pool:
         funds, prior = records.pooled, self.prior_for(records)
         groups = memberships(records.roster.strategy[funds])
         if traits := records.traits:
             system = system_of_returns(traits, groups, self.premium, self.premium_spread, self.stretch)
-            return SharedEffects(system, prior)
+            return SharedEffects(prior, system)
         x, se = records.estimate[funds], records.se[funds] / math.sqrt(self.stretch)
         noise = noise_of(x, se, records.average_correlation)
         if not groups.size:
-            return OnePopulation(x, noise, prior)
+            return OnePopulation(prior, x, noise)
         unit = stand_in_tau(x, records.se[funds], records.is_sharpe) / STATED_TAU
-        return SharedEffects(system_of_summary(x, noise.as_factors, groups, unit), prior)
+        return SharedEffects(prior, system_of_summary(x, noise.as_factors, groups, unit))
 
     def _full(self, records: Records) -> Assessment:
         pool, links, traits = self._pool(records), _links(records), records.traits
@@ -79,11 +81,10 @@ class Model:
         posterior = linked(pool.posterior, links.source, 1.0 * links.pooled, offset, variance, records.rank)
         market, wander = None, None
         if traits and isinstance(pool, SharedEffects):
-            market = self.premium + float(pool.fit.effects[PREMIUM]) if traits.market.any() else None
             wander = traits.wander[links.source]
-        return Assessment.of(
-            posterior, links, records=records, stretch=self.stretch, pool=pool, market=market, wander=wander
-        )
+            if np.mean(traits.market**2) > SLIGHTEST_MARKET:
+                market = self.premium + float(pool.fit.effects[PREMIUM])
+        return Assessment.of(posterior, links, records=records, pool=pool, market=market, wander=wander)
 
 
 def _links(records: Records) -> Links:

@@ -62,12 +62,15 @@ class DenseSystem:
             log_det[rows] = 2 * np.log(np.einsum("nii->ni", halves)).sum(axis=1)
         return _centred(residuals, variances, log_det, diagonal, ones, records)
 
-    def root(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-        shrinkage = np.linalg.solve(self._luck + np.diag(variances), self._luck)
-        with_centre, order = shrinkage.sum(axis=0), self.rank.argsort()
-        whole = variances[:, None] * shrinkage + covariance[0, 0] * np.outer(with_centre, with_centre)
-        whole += np.diag(1e-9 * whole.diagonal())
-        return np.zeros(self.x.size), np.linalg.cholesky(whole[np.ix_(order, order)])[self.rank]
+    def disagreement(self, variances: Floats, between: Floats, managers: slice) -> Floats:
+        return np.zeros_like(variances)
+
+    def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
+        inverse, order = np.linalg.inv(self._luck + np.diag(variances)), self.rank.argsort()
+        given_centre = variances[:, None] * inverse @ self._luck + np.diag(1e-12 * self.own)
+        half, sd = np.linalg.cholesky(given_centre[np.ix_(order, order)])[self.rank], np.sqrt(covariance[0])
+        own = np.column_stack([half, -variances * inverse.sum(axis=1) * sd])
+        return np.broadcast_to(np.append(np.zeros(len(half)), sd), own.shape), own, np.zeros(len(half))
 
 
 def _centred(
@@ -87,4 +90,5 @@ def _centred(
         doubt * ones,
         centre,
         doubt[:, :, None],
+        np.empty((len(doubt), 0, 1)),
     )

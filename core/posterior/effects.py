@@ -76,7 +76,7 @@ class EffectSystem:
         gram = np.zeros((taus.size, loadings.shape[1], loadings.shape[1]))
         for rows in blocks:
             gram += loadings[rows].T * weights[:, None, rows] @ loadings[rows]
-        log_evidence, effects, covariance = self._effects(taus, gram, weights * residuals @ loadings)
+        log_evidence, effects, covariance, between = self._effects(taus, gram, weights * residuals @ loadings)
         log_evidence += 0.5 * (np.log(weights) - weights * residuals**2).sum(axis=1)
 
         skill_variance, cross, luck_variance = np.empty((3, *weights.shape))
@@ -86,7 +86,6 @@ class EffectSystem:
             skill_variance[:, rows] = np.einsum("nij,ij->ni", with_skill[:, :, :count], skill)
             cross[:, rows] = np.einsum("nij,ij->ni", with_skill[:, :, count:], luck)
             luck_variance[:, rows] = np.einsum("nij,ij->ni", luck @ covariance[:, count:, count:], luck)
-        # Disagreement between hypotheses can seem to leave a record with no precision at all.
         left = 1 - weights * (skill_variance + 2 * cross + luck_variance)
         return Solution(
             log_evidence,
@@ -98,10 +97,14 @@ class EffectSystem:
             weights * (skill_variance + cross),
             effects,
             covariance,
+            between,
         )
 
-    def _effects(self, taus: Floats, gram: Floats, score: Floats) -> tuple[Floats, Floats, Floats]:
-        """The evidence, and the effects' mean and covariance, each averaged over the hypotheses."""
+    def _effects(self, taus: Floats, gram: Floats, score: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """The evidence; the effects' mean and covariance, averaged over the hypotheses; and how those differ.
+
+        The last is kept apart because, added in, it can seem to leave a record with negative information.
+        """
         rivals, size = self.hypotheses, score.shape[1]
         sds = np.ones((taus.size, rivals.chances.size, size))
         sds[:, :, : self.skill.shape[1]] = np.sqrt(rivals.fixed + taus[:, None, None] ** 2 * rivals.tied)
@@ -114,10 +117,10 @@ class EffectSystem:
         means = np.matvec(covariances, score[:, None])
         log_evidence, chances = normalised(log_odds + 0.5 * np.vecdot(means, score[:, None]))
         mean = np.vecmat(chances, means)
-        apart = means - mean[:, None]
-        covariance = np.einsum("nh,nhij->nij", chances, covariances) + apart.mT * chances[:, None] @ apart
+        between = np.sqrt(chances)[:, :, None] * (means - mean[:, None])
+        covariance = np.einsum("nh,nhij->nij", chances, covariances)
         if self.tails is None:
-            return log_evidence, mean, covariance
+            return log_evidence, mean, covariance, between
 
         # The other effects follow this one by regression.
         effect, variances = self.tails.effect, self.tails.variances
@@ -128,13 +131,19 @@ class EffectSystem:
             + 0.5 * (np.log(ratio * rivals.fixed[0, effect] / variances) + at**2 / variance * (ratio - 1))
         )
         moved = np.vecdot(chances, ratio)[:, None]
-        widened = variance * (moved - 1) + at**2 * np.vecdot(chances, (ratio - moved) ** 2)[:, None]
         slopes = covariance[:, effect] / variance
-        covariance += (widened * slopes)[:, :, None] * slopes[:, None]
-        return log_evidence + gain, mean + slopes * at * (moved - 1), covariance
+        covariance += (variance * (moved - 1) * slopes)[:, :, None] * slopes[:, None]
+        apart = at * np.sqrt(np.vecdot(chances, (ratio - moved) ** 2))[:, None] * slopes
+        between = np.concatenate([between, apart[:, None]], axis=1)
+        return log_evidence + gain, mean + slopes * at * (moved - 1), covariance, between
 
-    def root(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-        gain = variances / (variances + self.own)
-        slopes = np.column_stack([(1 - gain[:, None]) * self.skill, -gain[:, None] * self.noise.loadings])
+    def disagreement(self, variances: Floats, between: Floats, managers: slice) -> Floats:
+        gain = (variances / (variances + self.own[managers]))[:, None]
+        skill = between[:, :, : self.skill.shape[1]] @ self.skill[managers].T
+        return ((skill - gain * (between @ self.loadings[managers].T)) ** 2).sum(axis=1)
+
+    def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
         values, vectors = np.linalg.eigh(covariance)
-        return np.sqrt(gain * self.own), slopes @ (vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T)
+        half, gain = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T, variances / (variances + self.own)
+        shared = self.skill @ half[: self.skill.shape[1]]
+        return shared, -gain[:, None] * (self.loadings @ half), np.sqrt(gain * self.own)

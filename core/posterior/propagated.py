@@ -1,29 +1,27 @@
 """From a system to a posterior: integrates over τ and the families, and gathers each manager's mixture."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, chunks, stratified_counts
+from core.arrays import Floats, Ints, chunks
 from core.caching import cached_property
 from core.posterior.dense import DenseSystem
 from core.posterior.effects import EffectSystem
 from core.posterior.grid import Axis, settle
+from core.posterior.joint import Joint
 from core.posterior.mixture import Mixture
 from core.posterior.noise import Noise, SpectralNoise
 from core.posterior.normal import CENTRE_NODES, CENTRE_WEIGHTS
 from core.posterior.prior import Prior
 from core.posterior.propagation import Nodes, propagate
-from core.posterior.result import SEED, Population, Posterior, batch_size
+from core.posterior.result import Population, Posterior
 from core.posterior.spread import FixedSpread, IntegratedSpread, Spread
 from core.posterior.system import System
 
 NEGLIGIBLE = 1e-5  # of the likeliest node's chance
 BIN = 0.3  # normals whose spreads are this close in their logarithm are merged
-FEWEST_TOGETHER = 200
-TIE_BREAK = 1e-4  # of a standard deviation, so that managers who are pooled completely share their wins
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,54 +85,22 @@ class Propagated:
                     np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),
                     np.tile(np.append(nodes.chances, np.zeros(missing)), (kept.size * CENTRE_NODES.size, 1)),
                     (shared.mean(axis=1)[:, None] + np.outer(doubt, CENTRE_NODES)).reshape(-1, 1),
-                    np.sqrt(own + shared.var(axis=1)[:, None]).repeat(CENTRE_NODES.size, axis=0),
+                    np.sqrt(own + shared.var(axis=1)[:, None] + (doubt[:, None] / 100) ** 2).repeat(
+                        CENTRE_NODES.size, axis=0
+                    ),
                 )
             )
         weights, *skill = map(np.concatenate, zip(*parts, strict=True))
         return Population(weights, Mixture.of(*skill))
 
-    def _each_node(self) -> list[tuple[Nodes, int, float]]:
-        return [
-            (nodes, int(node), weight)
-            for nodes, kept, weights in self._likely
-            for node, weight in zip(kept, weights, strict=True)
-        ]
-
-    def _given(self, nodes: Nodes, node: int) -> tuple[Floats, Floats, Floats]:
-        """One node's components, (3, scales, k), and the root of the true values' correlation."""
-        own, shared = self.system.root(nodes.variances[node], nodes.solution.covariance[node])
-        sd = np.sqrt(own**2 + np.vecdot(shared, shared))
-        components = nodes.components(self.system, np.array([node]), slice(None))[:3, :, 0]
-        return components, np.maximum(own / sd, TIE_BREAK), shared / sd[:, None]
-
-    def _batches(self) -> Iterator[Floats]:
-        """Draws a node, then each manager's scale; the normals that remain are correlated as in that node."""
-        rng, rank, every = np.random.default_rng(SEED), self.system.rank, self._each_node()
-        k, weights, waiting = rank.size, np.array([weight for _, _, weight in every]), []
-        batch = batch_size(k)
-        # Setting a node up costs as much as dozens of draws, so several batches are drawn together.
-        rounds = -(-FEWEST_TOGETHER // batch)
-        while True:
-            counts = stratified_counts(weights, batch * rounds // 2, rng)
-            for index in np.flatnonzero(counts):
-                components, own, shared = self._given(*every[index][:2])
-                pairs, (chances, means, variances) = counts[index], components.astype(np.float32)
-                normals = rng.standard_normal((pairs, k), dtype=np.float32).take(rank, axis=1)
-                normals *= own.astype(np.float32)
-                normals += (rng.standard_normal((pairs, shared.shape[1])) @ shared.T).astype(np.float32)
-                uniforms = rng.random((pairs, k), dtype=np.float32).take(rank, axis=1)
-                scale = np.zeros((pairs, k), dtype=np.int16)
-                for edge in chances.cumsum(axis=0)[:-1]:
-                    scale += uniforms > edge
-                cells = scale * np.intp(k) + np.arange(k)
-                middle, scatter = means.take(cells), np.sqrt(variances).take(cells) * normals
-                waiting += [middle + scatter, middle - scatter]
-            draws, waiting = np.concatenate(waiting), []
-            yield from np.array_split(draws[rng.permutation(len(draws))], rounds)
-
     @cached_property
     def posterior(self) -> Posterior:
         marginals, own_weight = self._marginals()
+        joint = Joint(
+            self.system,
+            [(nodes, int(node)) for nodes, kept, _ in self._likely for node in kept],
+            np.concatenate([weights for _, _, weights in self._likely]),
+        )
         heavy_tails = float(self.weights[1:].sum()) if len(self.families) > 1 else None
         return Posterior(
             self.prior,
@@ -142,7 +108,8 @@ class Propagated:
             own_weight,
             self.spread,
             self._population(),
-            self._batches,
+            joint.batches,
+            exact_sum=joint.weighted_sum,
             heavy_tails=heavy_tails,
         )
 

@@ -43,6 +43,7 @@ class Nodes:
         slope, gain = -link / (error * precision), 1 - pulls
         intercept = system.expected[managers] + solution.shared[cells] - slope * (belief + variance * pull)
         remainder = np.maximum(solution.shared_variance[cells] + slope * link * variance, 0)
+        remainder += system.disagreement(variance, solution.between[taus], managers)
         result[1] = intercept + (1 + slope) * y * gain
         result[2] = remainder + (1 + slope) ** 2 * error * gain
         result[3] = spreads / (spreads + solution.error[cells])
@@ -92,7 +93,7 @@ def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solutio
     solution = Solution(*(part.copy() for part in start))
     nodes = Nodes(taus, scales, chances, np.zeros_like(spread), spread.copy(), solution, np.empty(taus.size))
     next_means, next_variances = np.empty((2, *spread.shape))
-    mismatch, active = np.empty(taus.size), np.arange(taus.size)
+    mismatch, damping, active = np.full(taus.size, np.inf), np.ones(taus.size), np.arange(taus.size)
     for count in range(MOST_PASSES):
         means, variances = nodes.means[active], nodes.variances[active]
         y, error = left_out(solution.pull[active], solution.precision[active], means, variances)
@@ -106,8 +107,10 @@ def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solutio
         was, moved = error / total, error / total * (y - means)
         floor = error / (error + WIDEST_BELIEF * (error + spread[active]))
         wanted = np.maximum(pull - y**2 * pull_variance / error, floor)
-        mismatch[active] = (np.abs(pull * y - moved) / np.sqrt(error * (1 - wanted) + 1e-300)).max(axis=1)
-        share = 1.0 if count < 3 else 0.5
+        apart = (np.abs(pull * y - moved) / np.sqrt(error * (1 - wanted) + 1e-300)).max(axis=1)
+        # All beliefs move at once, so they can overshoot together.
+        damping[active] *= np.where(apart > mismatch[active], 0.6, 1)
+        mismatch[active], share = apart, damping[active, None]
         wanted, move = was + share * (wanted - was), moved + share * (pull * y - moved)
         next_variances[active] = np.maximum(error * (1 / wanted - 1), 1e-6 * spread[active])
         next_means[active] = y - move / wanted

@@ -110,7 +110,7 @@ class Posterior:
         return np.concatenate(taken)
 
     def weighted_sum(self, shares: Floats) -> Mixture:
-        """The distribution of Σ sharesᵢ·θᵢ: exact under the normal prior, else from draws."""
+        """The distribution of Σ sharesᵢ·θᵢ: worked out where the method can, else from draws."""
         if self.exact_sum:
             return self.exact_sum(shares)
         sums = self.draws(FEWEST_DRAWS) @ shares.astype(np.float32)

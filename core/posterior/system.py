@@ -20,7 +20,8 @@ class Solution(NamedTuple):
     shared_variance: Floats
     link: Floats  # the covariance of shared skill with u, over −V
     effects: Floats  # (taus, effects), the means of what managers share
-    covariance: Floats  # (taus, effects, effects)
+    covariance: Floats  # (taus, effects, effects), given which of their rival priors holds
+    between: Floats  # (taus, rivals, effects), a root of the further covariance from not knowing which
 
 
 class System(Protocol):
@@ -50,5 +51,8 @@ class System(Protocol):
 
     def solve(self, taus: Floats, means: Floats, variances: Floats) -> Solution: ...
 
-    def root(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-        """For one value of τ, d and F such that the true values' covariance is diag(d²) + FFᵀ."""
+    def disagreement(self, variances: Floats, between: Floats, managers: slice) -> Floats:
+        """The variance that `between` adds to these managers' true values, (taus, managers)."""
+
+    def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
+        """For one τ, S, F and d: shared skill varies as Sz, and u as Fz + dε, for standard z and ε."""

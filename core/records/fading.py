@@ -14,7 +14,7 @@ from core.platform.calendar import Days
 from core.platform.returns import Returns
 from core.records.market import Market
 
-FADING_YEARS = 4
+FADING_YEARS = 5  # in which flattery falls to 1/e
 INCUBATION_YEARS = 2
 YEARS_AHEAD = np.arange(5) + 0.5
 SLOPE_SPREAD = 0.8  # in Sharpe points
@@ -33,7 +33,7 @@ class Fading:
 
 
 def _by_age(age: Floats) -> Floats:
-    return np.array([np.exp(-np.maximum(age, 0) / FADING_YEARS), age < INCUBATION_YEARS])
+    return np.array([np.exp(-age / FADING_YEARS), age < INCUBATION_YEARS])
 
 
 def fading_of(returns: Returns, invested_since: Days, residuals: Floats, market: Market) -> Fading:
@@ -68,7 +68,7 @@ def fading_of(returns: Returns, invested_since: Days, residuals: Floats, market:
     gram, score = (gram - totals @ moves.T) / returns.per_year, score / returns.per_year
 
     young = _by_age((periods - first) / returns.per_year + YEARS_AHEAD[:, None]).mean(axis=1)
-    flattery = past - np.vstack([young * late, young, np.zeros(k)]) - market.from_own_dates(moves)
+    flattery = past - np.vstack([young * late, young, np.zeros(k)])
 
     rivals = list(product(range(size), (False, True)))
     included = np.array([[*(np.arange(size - 1) == age), hire] for age, hire in rivals])

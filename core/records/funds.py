@@ -15,6 +15,7 @@ WINDOW = 12  # periods in which candidates are sought, and the least that a pair
 STRIDE = 6
 NEIGHBOURS = 5
 FEE_SPREAD = 0.4  # between the true Sharpe ratios of one fund's classes
+WIDEST_GAP = 1.5  # that fees could explain
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +71,10 @@ def _candidates(returns: Returns, apart: float) -> Ints:
 def _identical(returns: Returns, average_correlation: float) -> Ints:
     apart = float(np.clip(SHARE_OF_USUAL * (1 - average_correlation), CLOSEST, FARTHEST))
     pairs = _candidates(returns, apart)
-    count, correlation, _ = _over_shared_dates(returns, *pairs)
+    count, correlation, gap = _over_shared_dates(returns, *pairs)
     # On a short overlap, a few of many pairs come close by chance.
-    return pairs[:, (count >= WINDOW) & (1 - correlation < apart * np.minimum(count / (3 * WINDOW), 1) ** 2)]
+    alike = 1 - correlation < apart * np.minimum(count / (3 * WINDOW), 1) ** 2
+    return pairs[:, alike & (count >= WINDOW) & (np.abs(gap) < WIDEST_GAP)]
 
 
 def _named(roster: Roster) -> Ints:

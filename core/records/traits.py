@@ -58,9 +58,6 @@ def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: b
     fading = fading_of(returns, invested_since, root * residuals, market)
 
     dates = -root * unsmoothed.factor * market.from_own_dates(moves)
-    # A market that pays gives a higher Sharpe ratio in its calmer years.
-    premium = correlation @ (unsmoothed.estimate + dates) / (correlation @ correlation + 1)
-    dates += premium * (correlation - market.slopes)
     # The market's luck is now that of the platform's whole history, but for the moves that were not seen.
     history = returns.per_year * market.shares @ market.shares
     apart = np.maximum(1 / years + history - 2 * returns.per_year * market.within(market.shares), 0)

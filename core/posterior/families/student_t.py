@@ -24,14 +24,19 @@ class StudentT(HeavyTailed):
     def name(self) -> str:
         return f"Student-t ({self.nu:g})"
 
+    @property
+    def scale(self) -> float:
+        """The multiple of a standard t that has standard deviation 1."""
+        return math.sqrt(1 - 2 / self.nu)
+
     def log_scale_density(self, log_scale: Floats) -> Floats:
-        shape, rate = self.nu / 2, self.nu / 2 - 1
+        shape, rate = self.nu / 2, self.nu * self.scale**2 / 2
         constant = math.log(2) + shape * math.log(rate) - math.lgamma(shape)
         return constant - self.nu * log_scale - rate * np.exp(-2 * log_scale)
 
     @property
     def log_scale_range(self) -> tuple[float, float]:
-        return 0.5 * math.log(1 - 2 / self.nu) - 3 / math.sqrt(self.nu), 10 / self.nu + 3 / math.sqrt(self.nu)
+        return math.log(self.scale) - 3 / math.sqrt(self.nu), 10 / self.nu + 3 / math.sqrt(self.nu)
 
     @property
     def log_scale_step(self) -> float:
@@ -43,7 +48,11 @@ class StudentT(HeavyTailed):
         return self.log_scale_step, math.log(reach) + max(9 / (self.nu + 1), 3 / math.sqrt(self.nu))
 
     def draw_inverse_lambda(self, standardised: Floats, rng: np.random.Generator) -> Floats:
-        return rng.standard_gamma((self.nu + 1) / 2, standardised.shape) * 2 / (self.nu - 2 + standardised**2)
+        return (
+            rng.standard_gamma((self.nu + 1) / 2, standardised.shape)
+            * 2
+            / (self.nu * self.scale**2 + standardised**2)
+        )
 
     def draw_standard(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        return rng.standard_t(self.nu, shape) * np.sqrt((self.nu - 2) / self.nu)
+        return rng.standard_t(self.nu, shape) * self.scale

@@ -1,15 +1,18 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import core
-from core.evidence.backtest import backtest
+from core.evidence.backtest import backtest, walk_forward
 from core.evidence.mcmc_check import run_check, samplers_for
 from core.evidence.priors import compare_priors, estimates_by_tau, leave_one_out, shrinkage_curve
 from core.evidence.sensitivity import sensitivity
 from core.model.model import Model
 from core.posterior.families import prior_named
+from core.posterior.propagation import by_scale
+from core.records.measurement import Measurement
 from core.report.backtest import backtest_finding
 from core.report.robustness import priors_finding, sensitivity_finding
 from tests.support.reviews import review_from, seeded_review, summary_csv
@@ -140,3 +143,29 @@ def test_the_mcmc_check_passes_and_can_fail():
     assert [check.failure for check in checks] == [None] * 3
     assert "disagree" in replace(checks[0], tau=checks[0].tau * 1.1).failure
     assert "diverged" in replace(checks[2], divergences=2).failure
+    assert "with the estimates" in replace(checks[0], gaps=checks[0].gaps + 0.05).failure
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"prior": "laplace"}, {"model": "plain"}, {"model": "plain", "prior": "student-t"}],
+    ids=str,
+)
+def test_the_mcmc_check_samples_the_model_in_use(returns, settings):
+    review = review_from(returns.to_csv(), **{"prior": "learnt"} | settings)
+    (check,) = (run_check(review, sampler) for sampler in samplers_for(review))
+    assert check.failure is None and review.prior.name in check.scope
+    assert check.exact.mean == review.posterior.tau.mean
+
+
+def test_the_mcmc_check_catches_a_fault_in_the_integration(returns, monkeypatch):
+    monkeypatch.setattr("core.posterior.propagation.by_scale", lambda y, *rest: by_scale(0.8 * y, *rest))
+    assert "disagree" in run_check(review_from(returns.to_csv(), prior="student-t"), "Gibbs").failure
+
+
+def test_labels_add_a_rival_to_the_backtest(returns):
+    labels = pd.Series(np.arange(20) % 5, returns.columns)
+    trial = walk_forward(core.measure(returns, strategies=labels), Measurement(), Model()).trials[0]
+    sharpe = returns[:24].mean() / returns[:24].std() * np.sqrt(12)
+    forecast = trial.forecast[trial.methods.index("Strategy average")]
+    assert forecast == pytest.approx(sharpe.groupby(labels).transform("mean").to_numpy())
