@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.platform.calendar import Days, last_day
+from core.platform.calendar import DAILY, Days, last_day
 from core.platform.returns import Returns
 
 DAY = np.timedelta64(1, "D")
@@ -11,13 +11,9 @@ DAY = np.timedelta64(1, "D")
 HOLIDAY_DAYS = 7
 
 
-def is_daily(returns: Returns) -> bool:
-    return returns.per_year > 200
-
-
 def grace(returns: Returns) -> int:
     """How many rows a manager may miss without being late."""
-    return round(HOLIDAY_DAYS * returns.per_year / 365) if is_daily(returns) else 0
+    return round(HOLIDAY_DAYS * returns.per_year / 365) if returns.per_year > DAILY else 0
 
 
 def ends(returns: Returns) -> Days:
