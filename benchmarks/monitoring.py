@@ -31,7 +31,7 @@ PAGES = {
 
 
 def processor_seconds(visitor: Visitor, server: psutil.Process) -> float:
-    """Of the server and the page together. Unlike the clock, it ignores whatever else the machine is doing."""
+    """Of the server and the page together. Unlike the clock, it ignores the machine's other work."""
     metrics = visitor.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
     return sum(server.cpu_times()[:2]) + next(
         each["value"] for each in metrics if each["name"] == "ThreadTime"

@@ -11,6 +11,7 @@ from components.shell.widgets import (
     chart,
     finding,
     folded,
+    linked,
     notes,
     panel,
     row,
@@ -57,7 +58,11 @@ def layout(review: Review) -> html.Section:
 
 def contents(review: Review) -> list[Any]:
     words = html.Div(
-        [finding(bridge_sentence(review)), html.P(place_among_peers(review)), notes(step_meanings(review))]
+        [
+            finding(linked(bridge_sentence(review), [review.focus_name])),
+            html.P(place_among_peers(review)),
+            notes(step_meanings(review)),
+        ]
     )
     parts: list[Any] = [row(words, chart("bridge", bridge(review)), kind="two")]
     if len(table := strategies_table(review)):

@@ -32,7 +32,7 @@ from core.performance.performance import Performance
 from core.platform.roster import Roster, spelt_id
 from core.report import manager as about
 from core.report import performance as words
-from core.report.bridge import bridge_sentence, place_among_peers
+from core.report.bridge import bridge_sentence, place_among_peers, step_meanings
 from core.report.exposures import manager_market, market_basis
 from core.review.review import Review
 
@@ -70,7 +70,10 @@ def _why(review: Review) -> html.Section:
     place = place_among_peers(review)
     peers = chart("peers", peers_chart(review)) if place else None
     said = finding(f"{bridge_sentence(review)} {place}")
-    return section("Why that estimate?", said, row(chart("bridge", bridge(review)), peers, kind="two"))
+    plots = row(chart("bridge", bridge(review)), peers, kind="two")
+    return section(
+        "Why that estimate?", said, plots, folded("What each step means", notes(step_meanings(review)))
+    )
 
 
 def _returns(performance: Performance, manager: int) -> list[Any]:

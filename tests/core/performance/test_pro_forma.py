@@ -77,3 +77,10 @@ def test_shares_of_risk_are_eulers():
     assert performance_of(RETURNS, capital=weights).pro_forma.risk_shares == pytest.approx(
         parts / parts.sum()
     )
+
+
+def test_a_holding_too_new_to_be_listed_at_a_meeting_still_counts():
+    meeting = Holdings("2012-11-30", {id_of("Fund 0"): 10, id_of("Fund 1"): 0})
+    since = np.array(["2010-01-01", "2010-01-01", "2012-06-01"], dtype="datetime64[D]")
+    performance = performance_of(RETURNS, meetings=[meeting], capital=[5, 5, 30], invested_since=since)
+    assert history(performance)[-1] == pytest.approx(0.25 * A[-1] + 0.75 * C[-1])
