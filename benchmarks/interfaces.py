@@ -56,7 +56,10 @@ def measure(content: bytes) -> dict[str, str]:
                 3 if small else 1,
             ),
             "Table": (lambda: ask("review-settled"), 1),
-            "Proposal and lists": (lambda: ask("allocation-view", "proposal"), 1),
+            "Proposal and lists": (
+                lambda: [ask("allocation-view", each) for each in ("proposal", "lists")],
+                1,
+            ),
             "Weights": (lambda: ask("allocation-view", "weights"), 1),
             "Backtest": (lambda: ask("evidence-view", "backtest"), 1),
             "Sensitivity": (lambda: ask("evidence-view", "sensitivity"), 1),

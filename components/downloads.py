@@ -9,11 +9,13 @@ from flask import Flask, abort, render_template_string, request, send_file
 from components.address import View, view_in
 from components.links import asset_link, link_to
 from components.pack.forms import FORMS
+from components.tables.of_allocation import holdings_table, trades_table
 from components.tables.of_performance import alphas_table, returns_table
 from components.tables.of_review import managers_table
 from components.tables.of_snapshot import snapshot_table
 from components.tables.table import Table, as_csv
 from components.workspace import workspace
+from core.allocation.allocation import Allocation
 from core.errors import InputError
 from core.performance.performance import Performance
 from core.review.review import Review
@@ -43,6 +45,8 @@ TABLES: dict[str, Callable[[View], Table]] = {
     "managers.csv": lambda view: managers_table(_review(view)),
     "returns.csv": lambda view: returns_table(Performance(_review(view)), in_full=True),
     "alphas.csv": lambda view: alphas_table(Performance(_review(view))),
+    "holdings.csv": lambda view: holdings_table(Allocation(_review(view))),
+    "trades.csv": lambda view: trades_table(Allocation(_review(view)).suggested),
     "as-saved.csv": _as_saved,
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from components.commands.plans import with_plans
 from components.tables import of_readback, of_review
 from components.tables.table import Table, as_text
 from core.errors import InputError
@@ -56,7 +57,7 @@ def review_for(arguments: Namespace) -> Review:
             if not (ids := dataset.records.roster.ids_named([name])):
                 raise InputError(f"--{flag}: no ranked manager is named “{name}”.")
             (settings[flag],) = ids
-    return Review.of(dataset, settings)
+    return with_plans(Review.of(dataset, settings), arguments)
 
 
 def titled(*tables: Table) -> list[str]:

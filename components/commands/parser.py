@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
-from components.commands import administer, analyse, performance
+from components.commands import administer, allocate, analyse, performance, plans
 from core.errors import InputError
 from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
@@ -65,9 +65,10 @@ def _add_assumptions(parser: argparse.ArgumentParser) -> None:
         takes = (
             {"choices": about["choices"]}
             if "choices" in about
-            else {"metavar": "X" if "bounds" in about else "NAME"}
+            else {"metavar": "X" if "bounds" in about else about.get("metavar", "NAME")}
         )
         group.add_argument(_flag(spec.name), help=about["label"].lower(), **takes)
+    plans.add_flags(group)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -93,11 +94,12 @@ def build_parser() -> argparse.ArgumentParser:
     pack = command("pack", analyse.pack, "write the committee pack")
     pack.add_argument("--out", default="pack.html", help="a name ending in .html or .xlsx")
     backtest = command("backtest", analyse.backtest, "fit on earlier years and score on later ones")
-    for each in (fit, pack, backtest, command("read", analyse.read, "show how a file is read")):
+    trades = command("allocate", allocate.allocate, "print the suggested trades, and judge a proposal")
+    for each in (fit, pack, backtest, trades, command("read", analyse.read, "show how a file is read")):
         _add_reading(each)
-    for each in (fit, pack, backtest):
+    for each in (fit, pack, backtest, trades):
         _add_assumptions(each)
-    for each in (fit, backtest):
+    for each in (fit, backtest, trades):
         each.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
     monitor = command("performance", performance.performance, "print returns, betas and who needs attention")
     for add in (_add_reading, _add_assumptions, performance.add_flags):

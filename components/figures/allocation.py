@@ -1,4 +1,4 @@
-"""The forest plot."""
+"""The trades, and the forest plot."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from components.figures.style import (
     Chart,
     Spec,
     axis,
+    compact,
     figure,
     label,
     line,
@@ -18,11 +19,68 @@ from components.figures.style import (
     points,
     safe,
 )
+from core.allocation.allocation import Plan
 from core.allocation.ranking import Ranking
-from core.phrases import chance
+from core.phrases import chance, money
 
 ROW_HEIGHT = 20
+MOST_TRADES = 14
 SYMBOLS = {"Shortlist": "triangle-up", "Watch list": "triangle-down", "": "circle"}
+
+
+def trade_bars(plans: list[Plan]) -> Chart | None:
+    """The largest trades of the proposal and the suggestion, or of whichever has any."""
+    if not (plans := [plan for plan in plans if plan.effect.trades]):
+        return None
+    portfolio = plans[0].limits.portfolio
+    names, unit = portfolio.roster.names, portfolio.roster.money
+    trades = np.array([plan.amounts - portfolio.current for plan in plans])
+    size = (np.abs(trades) / np.abs(trades).max(axis=1, keepdims=True)).max(axis=0)
+    shown = np.argsort(-size, kind="stable")[: min(np.count_nonzero(size), MOST_TRADES)]
+    shown = shown[np.lexsort(trades[::-1, shown])]
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": plan.name,
+            "x": compact(amounts),
+            "y": list(range(shown.size)),
+            "text": [safe(money(amount, unit, signed=True)) if amount else "" for amount in amounts],
+            "textposition": "outside",
+            "textfont": {"size": 11},
+            "constraintext": "none",
+            "cliponaxis": False,
+            "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.6}},
+            "hoverinfo": "skip",
+        }
+        for plan, amounts, (colour, shape) in zip(
+            plans, trades[:, shown], [(ACCENT, ""), (GREY, "/")], strict=False
+        )
+    ]
+    rows: Spec = {"tickvals": list(range(shown.size)), "ticktext": [safe(names[row]) for row in shown]}
+    plot = figure(
+        bars,
+        axis(span=padded(trades[:, shown], 0, share=0.16), visible=False),
+        axis(span=(-0.6, shown.size - 0.4), showgrid=False, automargin=True, **rows),
+        shapes=[
+            {
+                "type": "line",
+                "x0": 0,
+                "x1": 0,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": {"color": INK, "width": 1},
+            }
+        ],
+        showlegend=len(plans) > 1,
+        legend={"x": 1, "y": 0, "xanchor": "right", "itemclick": False, "itemdoubleclick": False},
+        height=max((14 + 8 * len(plans)) * shown.size + 16, 120),
+        margin={"l": 90, "r": 12, "t": 8, "b": 8},
+    )
+    whose = " and ".join(plan.name.lower() for plan in plans)
+    some = f"{shown.size} largest " * bool(shown.size < np.count_nonzero(size))
+    return Chart(f"The {some}{whose} trades: sales to the left, purchases to the right", plot)
 
 
 def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:

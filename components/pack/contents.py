@@ -8,6 +8,7 @@ import numpy as np
 from components.figures import review as figures
 from components.figures.allocation import forest
 from components.figures.style import Chart
+from components.tables import of_allocation
 from components.tables import of_review as tables
 from components.tables.of_readback import facts_table
 from components.tables.table import Table, text
@@ -19,7 +20,16 @@ from core.evidence.sensitivity import sensitivity
 from core.posterior.result import SEED
 from core.report.backtest import backtest_design, backtest_finding
 from core.report.bridge import bridge_sentence, step_meanings
-from core.report.decision import allocation_notes, proposal_detail, proposal_finding, weights_finding
+from core.report.decision import (
+    ILLUSTRATION,
+    allocation_notes,
+    breach_sentences,
+    limits_in_force,
+    plan_detail,
+    proposal_line,
+    suggestion_finding,
+    suggestion_notes,
+)
 from core.report.ranks import head_to_head, list_findings, time_to_know
 from core.report.robustness import sensitivity_finding
 from core.report.verdict import Verdict, priors_in_use, verdict
@@ -56,8 +66,10 @@ def _or_reason(title: str, build: Callable[[str, Review], Chapter], review: Revi
 
 
 def _decision(title: str, review: Review) -> Chapter:
-    proposal = Allocation(review).proposal
-    return Chapter(title, [proposal_finding(proposal)], notes=[proposal_detail(proposal)])
+    plan = Allocation(review).on_the_table
+    if not (line := proposal_line(review)):
+        return Chapter(title, [], notes=[ILLUSTRATION])
+    return Chapter(title, [line], notes=[plan_detail(plan), *breach_sentences(plan)])
 
 
 def _managers(title: str, review: Review) -> Chapter:
@@ -73,7 +85,7 @@ def _bridges(title: str, review: Review) -> Chapter:
 
 def _lists(title: str, review: Review) -> Chapter:
     ranking = Ranking(Allocation(review))
-    table = tables.ranks_table(ranking).rows_at(ranking.order)
+    table = of_allocation.ranks_table(ranking).rows_at(ranking.order)
     return Chapter(
         title,
         list_findings(ranking),
@@ -85,13 +97,18 @@ def _lists(title: str, review: Review) -> Chapter:
 
 def _weights(title: str, review: Review) -> Chapter:
     allocation = Allocation(review)
-    order = np.lexsort((-review.posterior.mean, -allocation.suggested.round(6)))
     return Chapter(
         title,
-        [weights_finding(allocation)],
-        tables.weights_table(allocation).rows_at(order),
-        allocation_notes(allocation),
+        [suggestion_finding(allocation)],
+        of_allocation.trades_table(allocation.suggested),
+        [limits_in_force(allocation), *suggestion_notes(allocation), *allocation_notes(allocation)],
     )
+
+
+def _holdings(title: str, review: Review) -> Chapter:
+    allocation = Allocation(review)
+    order = np.argsort(-allocation.portfolio.current, kind="stable")
+    return Chapter(title, [], of_allocation.holdings_table(allocation).rows_at(order))
 
 
 def _backtest(title: str, review: Review) -> Chapter:
@@ -142,7 +159,8 @@ CHAPTERS = {
     "Managers": _managers,
     "From record to estimate": _bridges,
     "Shortlist and watch list": _lists,
-    "Suggested weights": _weights,
+    "Suggested trades": _weights,
+    "Holdings": _holdings,
     "Backtest": _backtest,
     "Sensitivity": _sensitivity,
     "Excluded": _excluded,

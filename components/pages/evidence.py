@@ -21,15 +21,18 @@ from components.shell.widgets import (
     section,
     small_table,
 )
+from components.tables.of_allocation import weights_backtest_table
 from components.tables.of_review import backtest_table, scores_table, sensitivity_table
 from components.workspace import Opened, review_of
 from core.evidence.backtest import backtest
 from core.evidence.mcmc_check import Check, run_check, samplers_for
 from core.evidence.priors import compare_priors
 from core.evidence.sensitivity import sensitivity
+from core.evidence.weights import backtest_weights
 from core.phrases import percent
 from core.report.backtest import backtest_design, backtest_finding
 from core.report.robustness import priors_finding, priors_notes, sensitivity_finding
+from core.report.weights import weights_backtest_design, weights_backtest_finding
 from core.review.review import Review
 
 CONTROLS = Controls("evidence", {"focus": ("evidence-focus", "value")})
@@ -46,6 +49,13 @@ def _backtest(review: Review) -> list[Any]:
             kind="two",
         ),
     ]
+
+
+def _weights_backtest(review: Review) -> list[Any]:
+    key = backtest_weights, review.under(years=None).model, review.policy.cap, review.policy.turnover
+    result = review.dataset.results.get(key, lambda: backtest_weights(review))
+    table = html.Div([small_table(weights_backtest_table(result)), notes([weights_backtest_design(result)])])
+    return [finding(weights_backtest_finding(result)), row(table, kind="two")]
 
 
 def _sensitivity(review: Review) -> list[Any]:
@@ -71,6 +81,7 @@ def _priors(review: Review) -> list[Any]:
 
 PANELS: dict[str, Callable[[Review], list[Any]]] = {
     "backtest": _backtest,
+    "backtest-of-weights": _weights_backtest,
     "sensitivity": _sensitivity,
     "priors": _priors,
 }
@@ -99,6 +110,11 @@ def layout(opened: Opened) -> list[Any]:
             "Backtest",
             panel("backtest"),
             about=("The model in use, fitted on earlier records and scored on later ones."),
+        ),
+        section(
+            "Backtest of weights",
+            panel("backtest-of-weights"),
+            about="What the suggested trades would have earned.",
         ),
         section(
             "Sensitivity",

@@ -1,10 +1,8 @@
-"""The tables of a review, its allocation and its evidence."""
+"""The tables of a review and its evidence."""
 
 import numpy as np
 
 from components.tables.table import Column, Table, text
-from core.allocation.allocation import Allocation
-from core.allocation.ranking import Ranking
 from core.evidence.backtest import Backtest
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
@@ -111,40 +109,6 @@ def excluded_table(review: Review) -> Table:
     )
 
 
-def weights_table(allocation: Allocation, with_suggestion: bool = True) -> Table:
-    review, places = (
-        allocation.review,
-        1 if len(allocation.current) <= 100 else 2 if len(allocation.current) <= 2000 else 4,
-    )
-    columns = [
-        text("name", "Manager", review.records.names),
-        Column("mean", "Shrunk estimate", review.posterior.mean),
-        Column("capital", "Capital", allocation.capital),
-        Column("current", "Current", allocation.current, "percent", places),
-    ]
-    if with_suggestion:
-        columns += [
-            Column("suggested", "Suggested", allocation.suggested, "percent", places),
-            Column("face", "At face value", allocation.at_face_value, "percent", places),
-        ]
-    return Table("Weights", columns)
-
-
-def ranks_table(ranking: Ranking) -> Table:
-    review, (best, worst) = ranking.review, ranking.rank_intervals
-    return Table(
-        "Ranks",
-        [
-            text("name", "Manager", review.records.names),
-            Column("mean", "Shrunk estimate", review.posterior.mean),
-            Column("best", "Rank, at best", best, places=0),
-            Column("worst", "Rank, at worst", worst, places=0),
-            Column("p_top", "Chance in top five", ranking.p_top, "chance"),
-            text("list", "List", ranking.labels),
-        ],
-    )
-
-
 def backtest_table(result: Backtest) -> Table:
     winners = result.winners
     return Table(
@@ -175,6 +139,11 @@ def sensitivity_table(result: Sensitivity, review: Review) -> Table:
             )
         ),
     ]
+    for key, label in (("proposal", "Proposal helps"), ("suggestion", "Suggested trades help")):
+        if (effects := [getattr(each, key) for each in variants])[0]:
+            columns.append(
+                Column(key, label, [each.chance_it_helps if each else np.nan for each in effects], "chance")
+            )
     if any(each.diagnostics for each in variants):
         sampled = [each.diagnostics for each in variants]
         columns.append(

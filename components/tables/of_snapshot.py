@@ -17,14 +17,14 @@ def snapshot_table(snapshot: Snapshot) -> Table:
         "high": ("95% high", "number", places),
         "p_above": (f"Chance above {decimal(snapshot.hurdle or 0, places)}", "chance", 0),
         "p_best": ("Chance truly best", "chance", 0),
-        "capital": ("Capital", "number", 2),
-        "current": ("Current", "percent", 1),
-        "suggested": ("Suggested", "percent", 1),
+        "capital": ("Current", "number", 2),
+        "proposed": ("Proposed", "number", 2),
+        "suggested": ("Suggested", "number", 2),
     }
     figures = [
         Column(key, label, np.array(managers[key], dtype=float), kind, digits)
         for key, (label, kind, digits) in shown.items()
         if key in managers
     ]
-    lists = [text("list", "List", managers["list"])] if "list" in managers else []
-    return Table("Managers, as saved", [text("name", "Manager", managers.get("name", [])), *figures, *lists])
+    words = [text(key, key.capitalize(), managers[key]) for key in ("reason", "list") if key in managers]
+    return Table("Managers, as saved", [text("name", "Manager", managers.get("name", [])), *figures, *words])

@@ -1,48 +1,60 @@
-"""What a review means for the capital."""
+"""What a review means for the capital: as it is held, as proposed, and as suggested."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.allocation.risk import Risk, risk_of
-from core.allocation.weights import NoPositiveReturn, best_weights
-from core.arrays import Bools, Floats
+from core.allocation.limits import Breach, Limits, Rule, limits_of
+from core.allocation.outlook import Effect, Outlook
+from core.allocation.portfolio import Portfolio, portfolio_of
+from core.allocation.suggestion import Suggestion, suggest
+from core.allocation.trades import Trade, trades_to
+from core.arrays import Floats
 from core.caching import cached_property
 from core.errors import InputError
+from core.review.policy import Scenario
 from core.review.review import Review
 
 DRAW_CELLS = 1_000_000
 FEWEST_DRAWS = 500
-USUAL_CAP = 10  # percent
-ROUNDING = 1e-14  # a smaller gain is no gain
+UNSEEN_RETURN = 0.0005  # a year
+OWN_NAMES = CURRENT, PROPOSED, SUGGESTED = "Current", "Proposed", "Suggested"
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """Multiplying one manager's capital, then scaling everyone back to the same total."""
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """An amount for each of the holdings, set against what is held now."""
 
     name: str
-    multiple: float
-    confidence: float
-    weight_before: float
-    weight_after: float
-    sharpe: float  # the platform's, expected, as it stands
-    change: float
-    low: float
-    high: float
-    chance_it_helps: float
-    face_sharpe: float
-    face_change: float
-    judged_on_return: bool
+    amounts: Floats
+    limits: Limits
+    outlook: Outlook
 
     @property
-    def decision(self) -> str:
-        if self.weight_before == self.weight_after:
-            return "No change"
-        if self.chance_it_helps >= self.confidence:
-            return "Supported"
-        return "Likely to hurt" if 1 - self.chance_it_helps >= self.confidence else "Not proven"
+    def cash(self) -> float:
+        """What is left unplaced."""
+        return max(self.limits.total - float(self.amounts.sum()), 0)
+
+    @cached_property
+    def effect(self) -> Effect:
+        ranked = self.limits.portfolio.ranked
+        if not self.amounts[:ranked].any():
+            raise InputError(f"“{self.name}” leaves no manager with any capital, so it cannot be judged.")
+        return self.outlook.effect(self.limits.current[:ranked], self.amounts[:ranked], self.cash)
+
+    @property
+    def beta(self) -> float:
+        """NaN unless every manager who is held has one."""
+        held = np.flatnonzero(self.amounts[: self.limits.portfolio.ranked])
+        return float(self.amounts[held] @ self.outlook.betas[held] / self.effect.after.capital)
+
+    @cached_property
+    def breaches(self) -> list[Breach]:
+        return self.limits.breaches(self.amounts)
+
+    @cached_property
+    def trades(self) -> list[Trade]:
+        return trades_to(self.amounts, self.limits, self.outlook)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,104 +66,121 @@ class Allocation:
             raise InputError(
                 f"Allocation needs Sharpe ratios, and these records are “{self.review.records.metric}”."
             )
-        if not self.is_open.any():
+        if not self.review.records.roster.active.any():
             raise InputError("Every manager has closed, so there is no capital to allocate.")
 
     @cached_property
-    def is_open(self) -> Bools:
-        return self.review.records.roster.active
+    def portfolio(self) -> Portfolio:
+        return portfolio_of(self.review)
 
     @cached_property
-    def capital(self) -> Floats:
-        roster = self.review.records.roster
-        capital = np.ones(len(roster)) if np.isnan(roster.capital).all() else np.nan_to_num(roster.capital)
-        for id, amount in self.review.policy.capital:
-            capital[roster.position(id)] = amount
-        if not (capital := capital * self.is_open).any():
-            raise InputError("No open manager has any capital. Give at least one some.")
-        return capital
-
-    @property
-    def current(self) -> Floats:
-        return self.capital / self.capital.sum()
+    def outlook(self) -> Outlook:
+        return Outlook(self.review)
 
     @cached_property
-    def risk(self) -> Risk:
-        return self.review.dataset.results.get(risk_of, lambda: risk_of(self.review.records))
+    def current(self) -> Plan:
+        return self.plan(CURRENT, self.portfolio.current)
 
     @cached_property
     def draws(self) -> Floats:
-        return self.review.posterior.draws(
-            int(np.clip(DRAW_CELLS // self.is_open.size, FEWEST_DRAWS, 10_000))
-        )
+        count = DRAW_CELLS // len(self.review.records)
+        return self.review.posterior.draws(int(np.clip(count, FEWEST_DRAWS, 10_000)))
+
+    def _limits(self, flow: float) -> Limits:
+        if self.review.policy.floor is not None and not self.outlook.risk.has_scale:
+            raise InputError("A floor on expected return needs volatilities, and the data give none.")
+        return limits_of(self.portfolio, self.review.policy, self.outlook.returns, flow)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self._limits(self.review.policy.flow)
+
+    def plan(self, name: str, amounts: Floats, flow: float = 0) -> Plan:
+        """One of the committee's own. No default ticket binds it, nor a fall in return too small to show."""
+        limits, policy = self._limits(flow), self.review.policy
+        if policy.ticket is None:
+            limits = limits.without("ticket")
+        if policy.floor is None:
+            limits = replace(limits, floor=limits.floor - UNSEEN_RETURN * limits.total)
+        return Plan(name, amounts, limits, self.outlook)
+
+    def plan_of(self, scenario: Scenario) -> Plan:
+        return self.plan(scenario.name, self.portfolio.with_amounts(scenario.amounts), scenario.flow)
+
+    @cached_property
+    def proposed(self) -> Plan | None:
+        """None until the committee changes a holding."""
+        policy = self.review.policy
+        if not self.portfolio.changes_in(self.portfolio.with_amounts(policy.proposed)):
+            return None
+        return self.plan_of(Scenario(PROPOSED, policy.proposed, policy.flow))
+
+    @cached_property
+    def scenarios(self) -> list[Plan]:
+        return [self.plan_of(scenario) for scenario in self.review.policy.scenarios]
 
     @property
     def manager(self) -> int:
-        """The manager in focus or, if none was chosen, the best record that is still open."""
+        """The manager in focus or, if none was chosen, the best record that is held and takes more."""
         if self.review.assumptions.focus is not None:
             return self.review.focus
-        return int(np.where(self.is_open, self.review.records.sharpe, -np.inf).argmax())
+        roster = self.review.records.roster
+        takes_more = roster.active & roster.open_to_new
+        standing = roster.active.astype(int) + takes_more + 2 * (self.portfolio.current[: len(roster)] > 0)
+        return int(np.where(standing == standing.max(), self.review.records.sharpe, -np.inf).argmax())
 
     @cached_property
-    def proposal(self) -> Proposal:
-        review, manager, policy = self.review, self.manager, self.review.policy
-        name, capital = review.records.names[manager], self.capital.copy()
-        if not self.is_open[manager]:
-            raise InputError(f"{name} has closed, and can be given no capital.")
-        capital[manager] *= policy.multiple
-        if not capital.any():
-            raise InputError(f"{name} holds all the capital, so there is nowhere to move it.")
-        proposed, before = capital / capital.sum(), self.risk.exposures(self.current)
-        shift = self.risk.exposures(proposed) - before
-        change = review.posterior.weighted_sum(shift)
-        (low,), (high,) = change.interval()
-        mean, face = review.posterior.mean, review.records.sharpe
-        losing = bool(before @ mean <= 0)
-        moved_risk = (proposed - self.current) * self.risk.volatility
-        gain = review.posterior.weighted_sum(moved_risk) if losing else change
-        return Proposal(
-            name,
-            policy.multiple,
-            policy.confidence / 100,
-            float(self.current[manager]),
-            float(proposed[manager]),
-            float(before @ mean),
-            float(shift @ mean),
-            float(low),
-            float(high),
-            1 - float(gain.cdf(ROUNDING)[0]),
-            float(before @ face),
-            float(shift @ face),
-            losing,
-        )
+    def multiplied(self) -> Plan:
+        """The shortcut: multiply one manager's capital, then scale all who can deal to the same total."""
+        portfolio, manager, multiple = self.portfolio, self.manager, self.review.policy.multiple
+        name, amounts = portfolio.roster.names[manager], portfolio.current.copy()
+        if not portfolio.tradable[manager]:
+            raise InputError(portfolio.why_not_traded(manager))
+        if not amounts[manager]:
+            raise InputError(f"{name} holds no capital to multiply. Propose an amount for it instead.")
+        deals = portfolio.tradable & (~portfolio.locked if multiple > 1 else portfolio.roster.open_to_new)
+        deals[manager] = False
+        if not amounts[deals].any():
+            raise InputError(f"No other manager can deal, so {name}'s capital cannot be changed.")
+        deals[manager] = True
+        amounts[manager] *= multiple
+        amounts[deals] *= portfolio.current[deals].sum() / amounts[deals].sum()
+        return self.plan(name, amounts)
 
     @property
-    def cap(self) -> float:
-        """In percent. The default never conflicts with what is already held."""
-        usual = max(USUAL_CAP, 200 / self.is_open.sum(), 100 * self.current.max() - 1e-9)
-        return self.review.policy.cap or min(math.ceil(usual), 100)
+    def on_the_table(self) -> Plan:
+        """The committee's proposal or, until it has one, the shortcut."""
+        return self.proposed or self.multiplied
 
-    def _best(self, sharpe: Floats, risk: Risk) -> Floats:
-        """Where nothing beats cash, the present platform's return takes the place of cash's."""
-        limits = self.current, self.is_open, self.cap / 100, self.review.policy.turnover / 100
-        try:
-            return best_weights(sharpe, risk, *limits)
-        except NoPositiveReturn:
-            gain = sharpe - self.current @ (sharpe * risk.volatility) / risk.volatility
-            return best_weights(gain.round(9), risk, *limits)  # rounding error is no gain
+    @property
+    def _defaults(self) -> tuple[Rule, ...]:
+        rules: tuple[Rule, ...] = ("ticket", "floor", "cap")
+        return tuple(rule for rule in rules if getattr(self.review.policy, rule) is None)
 
     @cached_property
-    def suggested(self) -> Floats:
+    def suggestion(self) -> Suggestion:
         post = self.review.posterior
-        return self._best(post.mean, self.risk.with_uncertainty(self.draws, post.sd))
+        return suggest(post.mean, post.sd, self.outlook.risk, self.limits, self._defaults)
 
     @cached_property
-    def at_face_value(self) -> Floats:
-        """What the same limits would give if the records were believed. NaN if that is nothing."""
-        try:
-            return self._best(self.review.records.sharpe, self.risk)
-        except InputError:
-            return np.full(self.is_open.size, np.nan)
+    def suggested(self) -> Plan:
+        return Plan(SUGGESTED, self.suggestion.amounts, self.limits, self.outlook)
 
-    def expected_sharpe(self, weights: Floats) -> float:
-        return float(self.risk.exposures(weights) @ self.review.posterior.mean)
+    def named(self, name: str) -> Plan:
+        """One of OWN_NAMES, or a scenario's."""
+        if name in (CURRENT, SUGGESTED):
+            return self.current if name == CURRENT else self.suggested
+        if name == PROPOSED and self.proposed:
+            return self.proposed
+        for scenario in self.review.policy.scenarios:
+            if scenario.name == name:
+                return self.plan_of(scenario)
+        raise InputError("Choose what was approved: the proposal, a scenario, the suggestion or no trades.")
+
+    @cached_property
+    def at_face_value(self) -> Plan:
+        """What the same limits would give if the records were believed."""
+        risk, sharpe, limits = self.outlook.risk, self.review.records.sharpe, self.limits
+        believed = limits_of(self.portfolio, self.review.policy, sharpe * risk.volatility, limits.flow)
+        found = suggest(sharpe, np.zeros(sharpe.size), risk, believed, (*self._defaults, "floor"))
+        return replace(self.suggested, name="At face value", amounts=found.amounts)

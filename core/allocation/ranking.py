@@ -7,8 +7,6 @@ import numpy as np
 from core.allocation.allocation import Allocation
 from core.arrays import Bools, Floats, Ints, chunks
 from core.caching import cached_property
-from core.errors import InputError
-from core.posterior.mixture import Mixture
 from core.review.review import Review
 
 TOP = 5
@@ -61,13 +59,15 @@ class Ranking:
     @cached_property
     def shortlist(self) -> Ints:
         return largest_list(
-            1 - self.review.above_hurdle, self.allocation.is_open, self.review.policy.false_picks / 100
+            1 - self.review.above_hurdle,
+            self.review.records.roster.active,
+            self.review.policy.false_picks / 100,
         )
 
     @cached_property
     def watch_list(self) -> Ints:
         return largest_list(
-            self.review.above_hurdle, self.allocation.is_open, self.review.policy.false_picks / 100
+            self.review.above_hurdle, self.review.records.roster.active, self.review.policy.false_picks / 100
         )
 
     @cached_property
@@ -100,18 +100,3 @@ class Ranking:
         gap = np.zeros(self.order.size)
         gap[[self.allocation.manager, self.rival]] = 1, -1
         return 1 - float(self.review.posterior.weighted_sum(gap).cdf(0)[0])
-
-
-def score_candidate(
-    review: Review, sharpe: float, years: float, prior: tuple[float, float] | None = None
-) -> Mixture:
-    """An outsider's true Sharpe ratio under the platform's population, or a normal (mean, sd)."""
-    if not (abs(sharpe) <= 10 and 0 < years <= 200):
-        raise InputError("Give a Sharpe ratio within ±10 and a length of up to 200 years.")
-    if prior is not None and not (abs(prior[0]) <= 10 and 0 < prior[1] <= 10):
-        raise InputError("Give the prior a mean within ±10 and a spread above 0 and up to 10.")
-    if prior is None and review.prior.tau == 0:
-        population = review.posterior.marginals[[0]]
-    else:
-        population = review.posterior.population.newcomer if prior is None else Mixture.of(1.0, *prior)
-    return population.updated(sharpe, years**-0.5)[0]

@@ -1,88 +1,103 @@
-"""The weights with the highest Sharpe ratio, within the committee's limits."""
+"""The amounts with the highest Sharpe ratio, once each manager's range is settled."""
+
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from core.allocation.limits import Limits
 from core.allocation.risk import Risk
-from core.arrays import Bools, Floats
-from core.errors import InputError
-from core.phrases import counted, percent
-
-SLACK = 1e-9
+from core.arrays import Floats
 
 
-class NoPositiveReturn(InputError):
-    """With a negative return, more risk makes a better Sharpe ratio, so the best one means nothing."""
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """Maximise (Σ gainᵢ·xᵢ − Σ costᵢ·|xᵢ − currentᵢ|) / risk, over the ranked managers' amounts x."""
+
+    gain: Floats
+    cost: Floats
+    risk: Risk
 
 
-def check_limits(current: Floats, cap: float, turnover: float) -> None:
-    if current.size * cap < 1 - SLACK:
-        raise InputError(
-            f"A cap of {cap * 100:g}% on each of {counted(current.size, 'open manager')} places only"
-            f" {percent(current.size * cap)} of the capital. Raise the cap to"
-            f" {percent(1 / current.size + 5e-5, 2)} or more."
-        )
-    if (excess := np.maximum(current - cap, 0).sum()) > turnover + SLACK:
-        raise InputError(
-            f"Meeting the cap of {cap * 100:g}% means moving {percent(excess)} of the capital, but the limit"
-            f" on capital moved is {turnover * 100:g}%. Raise one of them."
-        )
+def linear_limits(limits: Limits) -> tuple[Any, Floats]:
+    """Sparse rows and bounds with rows @ amounts ≤ bounds: the funds' cap, the bands and the floor."""
+    from scipy import sparse  # slow to import
+
+    members, low, high = limits.groups
+    sums = sparse.lil_array((len(members), len(limits.portfolio)))
+    for row, columns in enumerate(members):
+        sums[row, columns] = 1
+    scale = max(np.abs(limits.returns).max(), 1e-30)
+    rows = sparse.vstack([sums, -sums, -limits.returns[None] / scale], format="csr")
+    bounds = np.concatenate([high, -low, [-limits.floor / scale]])
+    binding = np.concatenate([high < limits.total, low > 0, [np.isfinite(limits.floor)]])
+    return rows[binding], bounds[binding]
 
 
-def best_weights(
-    sharpe: Floats, risk: Risk, current: Floats, is_open: Bools, cap: float, turnover: float
-) -> Floats:
-    """Long only, at most `cap` each, and at most `turnover` of the capital moved from `current`.
+def most_bought(limits: Limits) -> float:
+    return min(limits.turnover + max(limits.flow, 0), limits.total)
 
-    Scaling the weights so that their return is fixed turns the ratio into a quadratic programme (Charnes
-    and Cooper, 1962). Its variables are the scaled weights y, the purchases b, the factor exposures f, and
-    the scale t.
+
+def best_amounts(aim: Aim, limits: Limits, low: Floats, high: Floats) -> Floats | None:
+    """None if nothing from `low` to `high` keeps the limits and has a gain above its cost.
+
+    Scaling the amounts so that their net gain is fixed turns the ratio into a quadratic programme (Charnes
+    and Cooper, 1962). Its variables are the scaled amounts y of those who can move, their purchases b, the
+    factor exposures f, and the scale t.
     """
     import clarabel  # with scipy.sparse, slow to import
     from scipy import sparse
 
-    held = current[is_open]
-    check_limits(held, cap, turnover)
-    if turnover == 0:
-        return current
-    volatility = risk.volatility[is_open] / np.median(risk.volatility[is_open])
-    k, loadings = held.size, risk.loadings[is_open] * volatility[:, None]
-    loadings = loadings[:, loadings.any(axis=0)] / np.sqrt(k)
-    returns, factors = sharpe[is_open] * volatility, loadings.shape[1]
-    eye, ones = sparse.eye_array(k), np.ones((1, k))
+    risk, ranked = aim.risk, limits.portfolio.ranked
+    unit = limits.total / np.count_nonzero(high)
+    free = np.flatnonzero(high > low)
+    fixed = np.where(high > low, 0, low) / unit
+    now, n = limits.current / unit, free.size
+    settled = np.where(high > low, 0, fixed - now)  # trades whose size is already known
+    if not n:
+        return None
+    volatility = risk.volatility / np.median(risk.volatility)
+    loadings = risk.loadings[:, risk.loadings.any(axis=0)] * (volatility / np.sqrt(ranked))[:, None]
+    factors, own = loadings.shape[1], np.sqrt(risk.own / ranked) * volatility
+    by_fund = sparse.csc_array((own, (risk.funds, np.arange(ranked))), shape=(ranked, ranked))
+    gain, cost = np.array([aim.gain, aim.cost]) / max(np.abs(aim.gain).sum(), 1e-30)
+    fixed_gain = gain @ fixed[:ranked] - cost @ np.abs(settled[:ranked]) - cost[free] @ now[free]
+    rows, bounds = linear_limits(limits)
+    eye, ones = sparse.eye_array(n), np.ones((1, n))
+
+    def column(values: Any) -> Floats:
+        return np.reshape(values, (-1, 1))
+
     constraints = sparse.block_array(
         [
-            [returns[None] / max(np.abs(returns).sum(), 1e-30), None, None, None],
-            [ones / k, None, None, -np.ones((1, 1))],
-            [loadings.T, None, -sparse.eye_array(factors), None],
-            [-eye, None, None, None],
-            [eye, None, None, np.full((k, 1), -cap * k)],
+            # The size of a trade is twice the purchase, less the change.
+            [(gain + cost)[free][None], -2 * cost[free][None], None, column(fixed_gain)],
+            [ones / n, None, None, column(fixed.sum() - limits.total / unit) / n],
+            [loadings[free].T, None, -sparse.eye_array(factors), column(fixed[:ranked] @ loadings)],
+            [-eye, None, None, column(low[free] / unit)],
+            [eye, None, None, column(-high[free] / unit)],
             [None, -eye, None, None],
-            [eye, -eye, None, -k * held[:, None]],
-            [None, ones / k, None, np.full((1, 1), -turnover)],
+            [eye, -eye, None, column(-now[free])],
+            [None, ones / n, None, column(np.maximum(settled, 0).sum() - most_bought(limits) / unit) / n],
+            [rows[:, free], None, None, column(rows @ fixed - bounds / unit)],
         ],
         format="csc",
     )
-    variance = np.concatenate([risk.own[is_open] * volatility**2 / k, np.zeros(k), np.ones(factors), [0]])
+    risks = sparse.block_array(
+        [
+            [by_fund[:, free], sparse.csc_array((ranked, n)), None, column(by_fund @ fixed[:ranked])],
+            [None, None, sparse.eye_array(factors), None],
+        ]
+    )
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.direct_solve_method = False, "qdldl"
-    cones = [clarabel.ZeroConeT(2 + factors), clarabel.NonnegativeConeT(4 * k + 1)]
-    bounds = np.eye(1, constraints.shape[0])[0]
-    objective = sparse.diags_array(variance, format="csc")
+    cones = [clarabel.ZeroConeT(2 + factors), clarabel.NonnegativeConeT(4 * n + 1 + bounds.size)]
+    objective = sparse.triu(risks.T @ risks, format="csc")
     solution = clarabel.DefaultSolver(
-        objective, np.zeros(variance.size), constraints, bounds, cones, settings
+        objective, np.zeros(risks.shape[1]), constraints, np.eye(1, constraints.shape[0])[0], cones, settings
     ).solve()
-    if "Infeasible" in str(solution.status):
-        raise NoPositiveReturn(
-            "No allocation within these limits is expected to beat cash, or the present one, so none is"
-            " suggested."
-        )
-    if str(solution.status) not in ("Solved", "AlmostSolved"):
-        raise InputError(
-            "The solver could not settle on weights within these limits. Loosen the cap or the limit on"
-            " capital moved."
-        )
-    scaled = np.array(solution.x[:k])
-    scaled[scaled < 1e-6 * scaled.mean()] = 0
-    weights = np.zeros(current.size)
-    weights[is_open] = scaled / scaled.sum()
-    return weights
+    if str(solution.status) not in ("Solved", "AlmostSolved") or solution.x[-1] <= 0:
+        return None
+    amounts = low.copy()
+    amounts[free] = np.clip(np.array(solution.x[:n]) / solution.x[-1] * unit, low[free], high[free])
+    return amounts

@@ -1,11 +1,13 @@
-"""The focus manager's estimate under other reasonable choices."""
+"""The focus manager's estimate, and the decisions on capital, under other reasonable choices."""
 
 import contextlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.allocation.allocation import Allocation, Plan
+from core.allocation.outlook import Effect, Outlook
 from core.errors import InputError
 from core.posterior.diagnostics import Diagnostics
 from core.posterior.families import FAMILIES
@@ -15,6 +17,7 @@ from core.review.review import Review
 
 TRIAL_CORRELATION = 0.3
 MANY = 300
+MOST_UNSEEN = 0.1  # of the money traded, in managers whom a choice leaves unranked
 Choices = Iterator[tuple[str, Review]]
 
 
@@ -27,6 +30,8 @@ class Variant:
     rank: int
     among: int
     diagnostics: Diagnostics | None
+    proposal: Effect | None  # of the plan on the table, if there is one and this choice can judge it
+    suggestion: Effect | None  # of the trades that the review itself suggests
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,40 @@ class Sensitivity:
         found = max(self.variants, key=lambda each: abs(each.rank - self.base.rank))
         return found if abs(found.rank - self.base.rank) > max(1, 0.05 * self.base.among) else None
 
+    def differing(self, decision: str) -> list[Variant]:
+        """The variants that give "proposal" or "suggestion" another verdict, the furthest first."""
+        if (base := getattr(self.base, decision)) is None:
+            return []
+        effects = [(each, effect) for each in self.variants if (effect := getattr(each, decision))]
+        effects.sort(key=lambda pair: -abs(pair[1].chance_it_helps - base.chance_it_helps))
+        return [each for each, effect in effects if effect.verdict != base.verdict]
 
-def _variant(label: str, review: Review) -> Variant:
+    def overturns(self, decision: str) -> bool:
+        """A case that one reasonable choice leaves unproven stays so, whatever the others say."""
+        return bool(self.differing(decision)) and getattr(self.base, decision).verdict != "Not proven"
+
+
+def _plan(choose: Callable[[], Plan]) -> Plan | None:
+    with contextlib.suppress(InputError):  # the Allocation page gives the reason
+        return plan if (plan := choose()).effect.trades else None
+    return None
+
+
+def _effect(plan: Plan | None, other: Review) -> Effect | None:
+    """Of the very same trades, by another review's estimates."""
+    if plan is None:
+        return None
+    portfolio, roster = plan.limits.portfolio, other.records.roster
+    rows = np.array([portfolio.roster.position(id) if id in portfolio.roster else -1 for id in roster.ids])
+    before, after = (np.append(amounts, 0)[rows] for amounts in (portfolio.current, plan.amounts))
+    seen = np.abs(after - before).sum() / np.abs(plan.amounts - portfolio.current).sum()
+    if seen < 1 - MOST_UNSEEN or not (before.any() and after.any()):
+        return None
+    effect = Outlook(other).effect(before, after, plan.cash)
+    return replace(effect, confidence=plan.effect.confidence)
+
+
+def _variant(label: str, review: Review, proposal: Plan | None, suggestion: Plan | None) -> Variant:
     mean = review.posterior.mean
     rank = int((mean > mean[review.focus] + 1e-9 * review.se.min()).sum()) + 1
     # Intervals that are not calibrated have no place beside the others.
@@ -64,6 +101,8 @@ def _variant(label: str, review: Review) -> Variant:
         rank,
         mean.size,
         review.posterior.diagnostics,
+        _effect(proposal, review),
+        _effect(suggestion, review),
     )
 
 
@@ -129,7 +168,8 @@ def _without_most_influential(review: Review) -> Choices:
 
 
 def sensitivity(review: Review) -> Sensitivity:
-    variants = [_variant("As reviewed", review)]
+    plans = _plan(lambda: Allocation(review).on_the_table), _plan(lambda: Allocation(review).suggested)
+    variants = [_variant("As reviewed", review, *plans)]
     for choices in (_priors, _corrections, _common_window, _without_most_influential):
-        variants += [_variant(label, other) for label, other in choices(review)]
+        variants += [_variant(label, other, *plans) for label, other in choices(review)]
     return Sensitivity(variants, float(np.ptp(review.focus_interval)) / 2)

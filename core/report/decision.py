@@ -1,90 +1,211 @@
-"""The proposal and the weights, in words."""
+"""What a plan is expected to do, in words."""
 
 import math
 
 import numpy as np
 
-from core.allocation.allocation import Allocation, Proposal
+from core.allocation.allocation import Allocation, Plan
+from core.allocation.limits import Breach, moved
+from core.allocation.outlook import MATERIAL, Effect
 from core.allocation.risk import RECENT_YEARS
 from core.errors import InputError
-from core.phrases import a_chance, counted, decimal, percent
+from core.phrases import a_chance, counted, decimal, listed, money, percent
 from core.records.records import Records
 from core.review.review import Review
 
-VERBS = {0: "Withdrawing", 0.5: "Halving", 2: "Doubling", 3: "Tripling"}
+VERBS = {0: "withdrawing", 0.5: "halving", 2: "doubling", 3: "tripling"}
+ILLUSTRATION = (
+    "This is an illustration: the data give no capital, so each manager starts with 1 unit. Add what each"
+    " holds to get trades in money."
+)
+LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
 
 
-def _action(proposal: Proposal) -> str:
-    verb, capital = VERBS.get(proposal.multiple), f"{proposal.name}'s capital"
-    return f"{verb} {capital}" if verb else f"Multiplying {capital} by {proposal.multiple:g}"
+def points(change: float) -> str:
+    return decimal(
+        change, 2 if abs(change) >= 10 * MATERIAL else 3 if abs(change) >= 5e-4 else 4, signed=True
+    )
 
 
-def _sized(proposal: Proposal, change: float, base: float) -> str:
-    # A share of a Sharpe ratio near or below zero means nothing.
-    if min(proposal.sharpe, proposal.face_sharpe) <= 0.1:
-        return decimal(change, 3, signed=True)
-    widest = max(abs(proposal.low), abs(proposal.high), 1e-8) / proposal.sharpe
-    return percent(change / base, min(max(1, -1 - math.floor(math.log10(widest))), 5), signed=True)
+def multiplying(allocation: Allocation) -> str:
+    multiple = allocation.review.policy.multiple
+    verb, capital = VERBS.get(multiple), f"{allocation.review.records.names[allocation.manager]}'s capital"
+    return f"{verb} {capital}" if verb else f"multiplying {capital} by {multiple:g}"
 
 
-def proposal_finding(proposal: Proposal) -> str:
-    action = _action(proposal)
-    if proposal.decision == "No change":
-        return f"{action} changes nothing: its share stays at {percent(proposal.weight_before)}."
-    effect = (
+def tabled(allocation: Allocation) -> str:
+    """The words that name the plan on the table."""
+    return "the proposal" if allocation.proposed else multiplying(allocation)
+
+
+def plan_finding(action: str, plan: Plan) -> str:
+    effect = plan.effect
+    if effect.verdict == "No change":
+        return f"{action[0].upper()}{action[1:]} changes nothing."
+    broken = f" It breaks {counted(len(plan.breaches), 'limit')}." if plan.breaches else ""
+    if effect.verdict == "Immaterial":
+        return (
+            f"Immaterial: {action} is expected to move the platform's Sharpe ratio by"
+            f" {points(effect.change)}, too little to decide on.{broken}"
+        )
+    expected = (
         "This is judged on return: the platform is expected to lose to cash, and more risk alone lifts"
         " a negative Sharpe ratio."
-        if proposal.judged_on_return
-        else f"Expect {_sized(proposal, proposal.change, proposal.sharpe)} on the platform's Sharpe ratio,"
-        f" where face value promises {_sized(proposal, proposal.face_change, proposal.face_sharpe)}."
+        if effect.judged_on_return
+        else f"Expect {points(effect.change)} on the platform's Sharpe ratio, where face value promises"
+        f" {points(effect.face_change)}."
     )
     return (
-        f"{proposal.decision}: {action[0].lower()}{action[1:]} has {a_chance(proposal.chance_it_helps)}"
-        f" of helping ({proposal.confidence * 100:g}% required). {effect}"
+        f"{effect.verdict}: {action} has {a_chance(effect.chance_it_helps)} of helping"
+        f" ({effect.confidence * 100:g}% required). {expected}{broken}"
     )
 
 
-def proposal_detail(proposal: Proposal) -> str:
-    low, high = (_sized(proposal, end, proposal.sharpe) for end in (proposal.low, proposal.high))
-    places = 2 if abs(proposal.change) >= 0.01 else 4
+def _from_to(before: str, after: str) -> str:
+    return f"stays at {before}" if before == after else f"goes from {before} to {after}"
+
+
+def _return_and_risk(effect: Effect, unit: str) -> str:
+    was, will_be = effect.before, effect.after
+    if math.isnan(was.volatility):
+        return ""
+    gain = (will_be.expected_return - was.expected_return) * will_be.capital
+    returns, risks = (
+        (percent(was.expected_return), percent(will_be.expected_return)),
+        (was.volatility, will_be.volatility),
+    )
+    in_money = f" ({money(gain, unit, signed=True)} a year)" if returns[0] != returns[1] else ""
     return (
-        f"Its share goes from {percent(proposal.weight_before)} to {percent(proposal.weight_after)}, with the"
-        " others changed pro rata. The platform's expected Sharpe ratio goes from"
-        f" {decimal(proposal.sharpe, places)} to {decimal(proposal.sharpe + proposal.change, places)}; the"
-        f" 95% range of the change is {low} to {high}."
+        f" Expected return over cash {_from_to(*returns)}{in_money}, and volatility"
+        f" {_from_to(*map(percent, risks))}."
+    )
+
+
+def plan_detail(plan: Plan) -> str:
+    effect, unit = plan.effect, plan.limits.portfolio.roster.money
+    places = 2 if abs(effect.change) >= MATERIAL else 3
+    ratios = (decimal(each.sharpe, places) for each in (effect.before, effect.after))
+    return (
+        f"The platform's expected Sharpe ratio {_from_to(*ratios)}; the 95% range of the change is"
+        f" {points(effect.low)} to {points(effect.high)}.{_return_and_risk(effect, unit)}"
+    )
+
+
+def multiplied_detail(allocation: Allocation) -> str:
+    plan, portfolio, row = allocation.multiplied, allocation.portfolio, allocation.manager
+    shares = (percent(amounts[row] / portfolio.total) for amounts in (portfolio.current, plan.amounts))
+    return (
+        f"{plan.name}'s share {_from_to(*shares)}, and the others who can deal change pro rata."
+        f" {plan_detail(plan)}"
     )
 
 
 def proposal_line(review: Review) -> str:
+    """Empty where the capital is not known, since a verdict on it would be made up."""
     try:
-        return proposal_finding(Allocation(review).proposal)
+        allocation = Allocation(review)
+        if allocation.portfolio.illustration and not review.dataset.simulated:
+            return ""
+        return plan_finding(tabled(allocation), allocation.on_the_table)
     except InputError:  # not Sharpe ratios, or a closed manager: the Allocation page gives the reason
         return ""
 
 
-def weights_finding(allocation: Allocation) -> str:
-    current, suggested = allocation.current, allocation.suggested
-    moving = f"Moving {percent(np.maximum(suggested - current, 0).sum(), 0)} of the capital"
-    capped = f"with no manager above {allocation.cap:g}%"
-    returns = allocation.review.posterior.mean * allocation.risk.volatility
-    before, after = current @ returns, suggested @ returns
-    if before < after <= 0:
-        return (
-            f"No allocation within these limits is expected to beat cash. {moving} cuts the expected loss"
-            f" by {percent(1 - after / before, 0)}, {capped}."
-        )
-    now, then, face = (
-        decimal(allocation.expected_sharpe(each)) for each in (current, suggested, allocation.at_face_value)
+def suggestion_finding(allocation: Allocation) -> str:
+    plan, portfolio = allocation.suggested, allocation.portfolio
+    effect, unit, flow = plan.effect, portfolio.roster.money, plan.limits.flow
+    if not effect.trades:
+        lose = " No allocation within these limits is expected to beat cash." * effect.judged_on_return
+        return f"Shortlist suggests no trades: within these limits, none gains more than noise.{lose}"
+    size = moved(portfolio.current, plan.amounts)
+    share = f"{percent(size / portfolio.total, 0)} of the capital"
+    does = [f"moving {share}" if portfolio.illustration else f"moving {money(size, unit)} ({share})"] * (
+        size > 0
     )
+    does += [f"{'placing' if flow > 0 else 'raising'} {money(abs(flow), unit)}"] * (flow != 0)
+    opening = f"Shortlist suggests {counted(len(plan.trades), 'trade')}, {' and '.join(does)}."
+    if effect.judged_on_return:
+        lose = "No allocation within these limits is expected to beat cash. " * (effect.after.sharpe <= 0)
+        outcome = f"There is {a_chance(effect.chance_it_helps)} that they raise the return."
+        return f"{lose}{opening} {outcome}{_return_and_risk(effect, unit)}"
+    ratios = _from_to(decimal(effect.before.sharpe), decimal(effect.after.sharpe))
     return (
-        f"{moving} takes the platform's expected Sharpe ratio from {now} to {then}, {capped}."
-        f" Weights that trust the records would be expected to give {face}."
+        f"{opening} The expected Sharpe ratio {ratios}, with {a_chance(effect.chance_it_helps)} that it is"
+        f" truly higher.{_return_and_risk(effect, unit)}"
     )
+
+
+def breach_sentence(breach: Breach, plan: Plan) -> str:
+    portfolio, total, who = plan.limits.portfolio, plan.limits.total, breach.subject
+    roster = portfolio.roster
+    amount, limit = (money(each, roster.money) for each in (breach.amount, breach.limit))
+    share, bound = percent(breach.amount / total), f"{breach.limit / total * 100:.4g}%"
+    side = "above" if breach.amount > breach.limit else "below"
+    match breach.rule:
+        case "lock-up":
+            end = roster.lock_up_end[roster.names.index(who)].item()
+            return f"{who} is locked up until {end.day} {end:%B %Y}, so {amount} cannot be redeemed."
+        case "closed":
+            return f"{who} is closed to new money, so {amount} cannot be added."
+        case "minimum" | "maximum":
+            return f"{who} would hold {amount}, {side} its {breach.rule} of {limit}."
+        case "cap":
+            return f"{who} would hold {share} of the capital, above the cap of {bound} on a fund."
+        case "band":
+            return f"{who} would be {share} of the capital, {side} its band's {bound}."
+        case "turnover":
+            return f"It moves {amount}, above the limit of {limit} on capital moved."
+        case "ticket":
+            return f"The trade of {amount} in {who} is below the smallest ticket, {limit}."
+        case "floor" if plan.outlook.risk.has_scale:
+            short = money(breach.limit - breach.amount, roster.money)
+            return f"Expected return is {short} a year below the floor, which is {limit} a year."
+        case "floor":
+            return "Expected return falls below today's."
+    gap = money(abs(breach.amount - breach.limit), roster.money)
+    if side == "above":
+        return f"It spends {gap} more than there is. Sell more, or enter an inflow."
+    return f"It leaves {gap} in cash. Place it, or enter an outflow."
+
+
+def breach_sentences(plan: Plan) -> list[str]:
+    return [breach_sentence(breach, plan) for breach in plan.breaches]
+
+
+def limits_in_force(allocation: Allocation) -> str:
+    limits, portfolio = allocation.limits, allocation.portfolio
+    names, unit = np.array(portfolio.roster.names, dtype=object), portfolio.roster.money
+    floor = allocation.review.policy.floor
+    parts = [
+        f"at most {limits.cap / limits.total * 100:g}% in one fund",
+        f"at most {allocation.review.policy.turnover:g}% of the capital moved",
+        f"no ticket under {money(limits.ticket, unit)}",
+        "expected return no lower than " + ("today's" if floor is None else f"{floor:g}% over cash"),
+        *(
+            f"{band.strategy} from {band.low / limits.total * 100:g}% to {band.high / limits.total * 100:g}%"
+            for band in limits.bands
+        ),
+    ]
+    terms = {"Locked up": limits.locked, "Closed to new money": limits.closed & portfolio.tradable}
+    held_back = [f" {label}: {listed(names[who].tolist(), 8)}." for label, who in terms.items() if who.any()]
+    return f"Limits: {'; '.join(parts)}.{''.join(held_back)}"
+
+
+def suggestion_notes(allocation: Allocation) -> list[str]:
+    lifted = [LIFTED[rule] for rule in allocation.suggestion.lifted]
+    notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
+    stuck = [each for each in allocation.suggested.breaches if each.rule in ("minimum", "maximum")]
+    return notes + [
+        f"{breach_sentence(each, allocation.suggested)} Its terms allow no cure." for each in stuck
+    ]
 
 
 def _risk_notes(records: Records) -> list[str]:
     if records.returns is not None:
-        return [f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years."]
+        return [
+            f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years. The"
+            " chances allow for error in both."
+        ]
     unknown, notes = len(records) if records.volatility is None else np.isnan(records.volatility).sum(), []
     if unknown == len(records):
         notes.append("The data give no volatility, so all managers are taken as equally risky.")
@@ -96,14 +217,20 @@ def _risk_notes(records: Records) -> list[str]:
 
 
 def allocation_notes(allocation: Allocation) -> list[str]:
-    review, notes = allocation.review, []
-    blank = np.isnan(review.records.roster.capital)
-    if blank.all():
-        notes.append("The data give no capital, so each open manager starts with 1 unit.")
-    elif count := int((blank & allocation.is_open).sum()):
-        notes.append(f"Capital is blank for {counted(count, 'open manager')}, and taken as none.")
+    review, portfolio, notes = allocation.review, allocation.portfolio, []
+    roster = portfolio.roster
+    if portfolio.illustration:
+        notes.append(ILLUSTRATION)
     if edits := review.policy.capital:
         notes.append(f"Capital was edited for {counted(len(edits), 'manager')}.")
-    if closed := int((~allocation.is_open).sum()):
-        notes.append(f"Closed managers ({closed:,}) inform the fit and get no capital.")
-    return [*notes, *_risk_notes(review.records), "Capacity, fees on moving and liquidity are not modelled."]
+    if count := int(portfolio.candidate.sum()):
+        notes.append(f"Candidates ({count:,}) hold no capital, and get some only if you propose it.")
+    if count := int((~roster.active).sum()):
+        notes.append(f"Closed and terminated managers ({count:,}) inform the fit and get no capital.")
+    if unranked := roster.names[portfolio.ranked :]:
+        held = money(portfolio.current[portfolio.ranked :].sum(), roster.money)
+        notes.append(
+            f"{held} is with {listed(unranked, 8)}, with no estimate. It counts in the total, is not"
+            " traded, and is left out of expected return and risk."
+        )
+    return [*notes, *_risk_notes(review.records), "Capacity, gates and fees on moving are not modelled."]

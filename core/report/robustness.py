@@ -1,30 +1,55 @@
 """Whether the answer hangs on a choice, in words."""
 
+from core.allocation.allocation import Allocation
+from core.allocation.outlook import Effect
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
-from core.phrases import ordinal
+from core.phrases import chance, ordinal
+from core.report.decision import tabled
 from core.review.review import Review
 
 SMALLEST_GAP = 4  # below it, the standard error of a gap in scores is itself unreliable
 
 
+def _judged(effect: Effect) -> str:
+    return f"“{effect.verdict}” ({chance(effect.chance_it_helps)})"
+
+
+def _verdict_on(result: Sensitivity, decision: str, action: str) -> str:
+    base = getattr(result.base, decision)
+    if not (others := result.differing(decision)):
+        return f"The verdict on {action} stays “{base.verdict}”."
+    was, now = _judged(base), _judged(getattr(others[0], decision))
+    if not result.overturns(decision):
+        return f"The verdict on {action} is {was}; with “{others[0].label}” it would be {now}."
+    more = f" It changes in {len(others)} rows in all." * (len(others) > 1)
+    return f"“{others[0].label}” changes the verdict on {action} from {was} to {now}.{more}"
+
+
 def sensitivity_finding(result: Sensitivity, review: Review) -> str:
+    """The conclusion is the estimate, the rank, and the verdicts on the proposal and the suggested trades."""
     base, name, number = result.base, review.focus_name, review.number
     means, ranks = [each.mean for each in result.variants], [each.rank for each in result.variants]
+    actions = {"proposal": tabled(Allocation(review))} if base.proposal else {}
+    actions |= {"suggestion": "the suggested trades"} if base.suggestion else {}
+    failures = [_verdict_on(result, key, action) for key, action in actions.items() if result.overturns(key)]
     if moved := result.moved:
-        return (
+        opening = (
             f"The conclusion does not survive: “{moved.label}” moves {name} from {number(base.mean)} to"
             f" {number(moved.mean)}."
         )
+        return " ".join([opening, *failures])
+    estimate = f"The estimate for {name} survives, from {number(min(means))} to {number(max(means))}"
     if fell := result.reranked:
-        return (
-            f"The estimate survives, from {number(min(means))} to {number(max(means))}, but the rank does"
-            f" not: “{fell.label}” moves {name} from {ordinal(base.rank)} to {ordinal(fell.rank)}."
-        )
+        failures.append(f"“{fell.label}” moves {name} from {ordinal(base.rank)} to {ordinal(fell.rank)}.")
+    if failures:
+        what = "decision" if len(failures) > bool(fell) else "rank"
+        return f"{estimate}, but the {what} does not: {' '.join(failures)}"
     places = " to ".join(dict.fromkeys((ordinal(min(ranks)), ordinal(max(ranks)))))
+    verdicts = [f" {_verdict_on(result, *each)}" for each in actions.items()]
     return (
         f"The conclusion survives: {name} stays between {number(min(means))} and {number(max(means))}, and"
-        f" ranks {places}."
+        f" ranks {places}.{''.join(verdicts)}"
     )
 
 

@@ -11,9 +11,10 @@ from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking
 from core.arrays import Floats
 from core.errors import InputError
-from core.report.decision import proposal_line, weights_finding
+from core.report.decision import breach_sentences, proposal_line, suggestion_finding
 from core.report.figures import finite, headline, manager_figures
 from core.report.ranks import list_findings
+from core.report.trades import reasons_by_row
 from core.review.review import Review
 
 HEADLINE_FIGURES = ("sharpe", "mean", "low", "high")
@@ -42,9 +43,14 @@ class Snapshot:
             ranking = Ranking(allocation)
             managers |= {"list": ranking.labels}
             findings += list_findings(ranking)
-            managers |= _listed({"capital": allocation.capital, "current": allocation.current})
-            managers |= _listed({"suggested": allocation.suggested})
-            findings.append(weights_finding(allocation))
+            portfolio, proposed, ranked = allocation.portfolio, allocation.proposed, len(roster)
+            managers |= _listed({"capital": portfolio.current[:ranked]})
+            if proposed:
+                managers |= _listed({"proposed": proposed.amounts[:ranked]})
+                findings += breach_sentences(proposed)
+            managers |= _listed({"suggested": allocation.suggested.amounts[:ranked]})
+            managers |= {"reason": reasons_by_row(allocation.suggested)[:ranked]}
+            findings.append(suggestion_finding(allocation))
         return cls(headline(review), managers, list(filter(None, findings)), review.hurdle, review.decimals)
 
     def same_estimates(self, review: Review) -> bool:

@@ -5,31 +5,6 @@ from tests.support.server import ROOT
 from tests.support.worlds import returns_in
 
 
-def test_allocation(visitor):
-    visitor.go("allocation")
-    visitor.sees("Not proven: doubling Manager 19's capital has a 78% chance", "#proposal")
-    visitor.type("#set-confidence", "70")
-    visitor.sees("Supported", "#proposal")
-    visitor.choose("#set-rival", "Manager 30")
-    visitor.sees("truly better than Manager 30", "#head-to-head")
-    visitor.sees("6.0 years", "#time-to-know")
-    visitor.drawn("forest")
-    visitor.type("#set-false_picks", "1")
-    visitor.sees("Shortlist: empty", "#lists")
-
-    visitor.click(visitor.cell("weights", 0, "capital"))
-    visitor.type("#weights .ag-cell input", "49")
-    visitor.sees("50.0%", visitor.cell("weights", 0, "current"))
-    visitor.type("#set-cap", "5")
-    visitor.sees("means moving 45.0%", "#weights-summary")
-
-    visitor.choose("#candidate-prior", "A lower, wider prior")
-    visitor.until(visitor.find("#candidate-mean").is_displayed)
-    visitor.type("#candidate-mean", "0.5")
-    visitor.type("#candidate-sd", "0.4")
-    visitor.sees("0.94 (standard deviation 0.30", "#candidate")
-
-
 def test_evidence(visitor):
     visitor.go("evidence")
     visitor.sees("went on to deliver 1.69", "#backtest")

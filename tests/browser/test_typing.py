@@ -128,7 +128,7 @@ def test_a_refused_value_stays_in_its_field(visitor):
     assert visitor.find("#set-hurdle").get_attribute("value") == "0.8"
 
     visitor.open("?years=6&cap=lots&horizon=2,5").sees("over the next 2.5 years", "#verdict")
-    visitor.sees("Cap per manager, in percent must be a number", "#notice")
+    visitor.sees("Cap per fund, in percent must be a number", "#notice")
     assert "earned over 6 years" in visitor.text("#verdict") and "cap" not in visitor.driver.current_url
 
 

@@ -135,3 +135,26 @@ def test_core_needs_no_web_library():
 def test_minus_signs_survive_a_narrow_encoding():
     narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "−0." in subprocess.check_output([sys.executable, ROOT / "app.py", "fit"], env=narrow).decode()
+
+
+def test_allocate(shortlist, tmp_path):
+    (book := tmp_path / "book.csv").write_text(
+        "name,sharpe,years,capital,vol,strategy\n"
+        + "".join(f"Fund {n},{n / 4},9,50,10,{'Macro' if n < 4 else 'Equity'}\n" for n in range(8))
+    )
+    flags = "--flow", "20m", "--band", "macro=45:", "--propose", "redeem Fund 0, put 70m into Fund 7"
+    result = json.loads(shortlist("allocate", book, "--json", *flags)[1])
+    after = [each["suggested"] for each in result["holdings"]]
+    assert sum(after) == pytest.approx(420) and sum(after[:4]) >= 0.45 * 420
+    assert sum(each["suggested"] - each["current"] for each in result["trades"]) == pytest.approx(20)
+    assert all(each["reason"] and each["notice_by"] is None for each in result["trades"])
+    assert result["before"]["volatility"] == pytest.approx(0.1 / 8**0.5)
+    assert result["after"]["sharpe"] == pytest.approx(
+        result["after"]["return"] / result["after"]["volatility"]
+    )
+    assert [each["proposed"] for each in result["proposal"]["trades"]] == [0, 120]
+    assert (
+        "Macro would be 35.7% of the capital, below its band's 45%." in shortlist("allocate", book, *flags)[1]
+    )
+    status, _, error = shortlist("allocate", book, "--band", "Credit=1:2")
+    assert status == 2 and "The data have Equity and Macro" in error

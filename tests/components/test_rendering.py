@@ -32,10 +32,10 @@ FILES = {
     "many": summary_csv(np.random.default_rng(0).normal(0.5, 0.7, 1200)),
 }
 TOO_FEW = {"priors", "lab-skill"}
-NO_CAPITAL = {"proposal", "weights", "candidate"}
+NO_CAPITAL = {"proposal", "weights", "lists"}
 # The panels that do not apply to each file, and so give a reason. Only returns have a backtest.
 REFUSING = {
-    "one manager": TOO_FEW,
+    "one manager": TOO_FEW | {"proposal"},
     "three": TOO_FEW,
     "tiny alphas": NO_CAPITAL,
     "all closed": TOO_FEW | NO_CAPITAL,
@@ -43,8 +43,10 @@ REFUSING = {
 VENDORED_TRACES = set(re.findall(r'moduleType:"trace",name:"(\w+)"', PLOTLY.read_text(encoding="utf-8")))
 PAGES = {
     "": [("review-view", ""), ("review-settled", "managers"), ("review-settled", "explanation")],
-    "allocation": [("allocation-view", output) for output in ("proposal", "weights", "candidate")],
-    "evidence": [("evidence-view", output) for output in ("backtest", "sensitivity", "priors")],
+    "allocation": [("allocation-view", output) for output in ("proposal", "weights", "lists")],
+    "evidence": [
+        ("evidence-view", output) for output in ("backtest.", "backtest-of", "sensitivity", "priors")
+    ],
     "data": [],
     "lab": [("lab-skill", "")],
 }
@@ -82,7 +84,7 @@ def test_a_trace_that_the_bundle_lacks_is_caught():
 def test_every_panel_answers_with_valid_figures(url, name, view):
     client, drawn, refused = Client(url), 0, set()
     assert "redraw" in client.upload(FILES[name].encode()).text
-    values = {"lab-skill": "active", "candidate-sharpe": "1", "candidate-years": "4"}
+    values = {"lab-skill": "active"}
     for path, callbacks in PAGES.items():
         page = client.page(path, "&".join(f"{key}={value}" for key, value in view.items()))
         assert "records.csv" in page.text and "cannot be shown" not in page.text
@@ -99,9 +101,7 @@ def test_every_panel_answers_with_valid_figures(url, name, view):
             drawn += sum(map(check_figure, figures_in(answer.json())))
             if panel and '"reason"' in answer.text:
                 refused.add(panel)
-    expected = REFUSING.get(name, set()) | (set() if "returns" in name else {"backtest"})
-    if name == "all losing" and view == {"tau": 0}:
-        expected |= {"weights"}  # no move can help
+    expected = REFUSING.get(name, set()) | (set() if "returns" in name else {"backtest.", "backtest-of"})
     assert refused == expected and drawn >= 3
     assert all(client.session.get(f"{url}download/pack{suffix}", params=view).ok for suffix in FORMS)
 

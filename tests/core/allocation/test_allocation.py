@@ -1,19 +1,16 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.optimize import minimize
-from scipy.stats import norm
+from scipy.stats import norm, wishart
 
-import core
 from core import InputError
 from core.allocation.allocation import Allocation
-from core.allocation.ranking import Ranking, largest_list, score_candidate
+from core.allocation.ranking import Ranking, largest_list
 from core.allocation.risk import Risk
-from core.allocation.weights import best_weights
-from core.report.decision import proposal_finding, weights_finding
+from core.report.decision import plan_finding, suggestion_finding
 from core.report.ranks import time_to_know
-from tests.support.decisions import outcomes
+from tests.support.books import review_with
+from tests.support.decisions import outcomes, reversed_share
+from tests.support.panels import french
 from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in, true_correlation
 
@@ -27,13 +24,14 @@ E,0.4,5,20,10,no
 
 
 def test_doubling_the_seeded_winner():
-    proposal = Allocation(seeded_review()).proposal
-    assert (proposal.change / proposal.sharpe, proposal.face_change / proposal.face_sharpe) == pytest.approx(
-        (0.013, 0.063), abs=6e-4
-    )
+    proposal = Allocation(seeded_review()).multiplied.effect
+    assert (
+        proposal.change / proposal.before.sharpe,
+        proposal.face_change / proposal.face_sharpe,
+    ) == pytest.approx((0.013, 0.063), abs=6e-4)
     assert proposal.chance_it_helps == pytest.approx(0.78, abs=0.01)
     decisions = [
-        Allocation(seeded_review(**each)).proposal.decision
+        Allocation(seeded_review(**each)).multiplied.effect.verdict
         for each in (
             {},
             {"confidence": 70},
@@ -47,88 +45,79 @@ def test_doubling_the_seeded_winner():
 def test_capital_volatility_and_closure_are_used():
     allocation = Allocation(review_from(BOOK, capital={id_of("E"): 120}))
     risk = np.array([0, 30, 10, 40, 120]) * [10, 20, 5, 10, 10]
-    assert allocation.proposal.name == "B"
-    assert allocation.proposal.face_sharpe == pytest.approx(
+    assert allocation.multiplied.name == "B"
+    assert allocation.multiplied.effect.face_sharpe == pytest.approx(
         risk @ [2, 1.2, 0.9, 0.1, 0.4] / np.linalg.norm(risk)
     )
-    assert allocation.suggested[0] == allocation.current[0] == 0
+    assert allocation.suggested.amounts[0] == allocation.current.amounts[0] == 0
     with pytest.raises(InputError, match="A has closed"):
-        _ = Allocation(review_from(BOOK, focus=id_of("A"))).proposal
+        _ = Allocation(review_from(BOOK, focus=id_of("A"))).multiplied
 
 
 def test_the_risk_model_recovers_the_correlation_of_returns():
     returns = returns_in("clusters", np.random.default_rng(0), months=120)[0]
     returns.iloc[:90, :5] = np.nan
-    risk = Allocation(review_from(returns.to_csv())).risk
+    risk = Allocation(review_from(returns.to_csv())).outlook.risk
     error = risk.loadings @ risk.loadings.T + np.diag(risk.own) - true_correlation("clusters")
     assert np.sqrt(np.mean(error**2)) < 0.13 and risk.own.min() > 0
 
 
-@given(st.integers(0, 10**6), st.sampled_from([0.2, 0.5, 1.0]), st.sampled_from([0.05, 0.3, 1.0]))
-def test_weights_keep_the_limits_and_match_another_solver(seed, cap, turnover):
-    rng, held = np.random.default_rng(seed), np.full(8, 1 / 8)
-    loadings, sharpe, volatility = (
-        rng.uniform(0, 0.6, (8, 2)),
-        rng.normal(0.7, 0.3, 8),
-        rng.uniform(0.05, 0.3, 8),
+def test_doubt_about_the_risk_matches_simulation():
+    rng, periods = np.random.default_rng(0), 400
+    loadings, sharpe = rng.uniform(0, 0.6, (6, 2)), rng.normal(0.7, 0.4, 6)
+    risk = Risk(np.ones(6), 1 - (loadings**2).sum(axis=1), loadings, np.arange(6), np.full(6, periods))
+    before, after = np.ones(6), np.array([0, 1, 1, 1, 0.5, 2.5])
+    covariances = wishart(periods, (loadings @ loadings.T + np.diag(risk.own)) / periods).rvs(20_000, rng)
+
+    def ratios(amounts):
+        return (
+            np.sqrt(covariances.diagonal(0, 1, 2))
+            @ (amounts * sharpe)
+            / np.sqrt(covariances @ amounts @ amounts)
+        )
+
+    assert risk.doubt_of_change(before, after, sharpe) == pytest.approx(
+        np.var(ratios(after) - ratios(before)), rel=0.04
     )
-    risk = Risk(volatility, 1 - (loadings**2).sum(axis=1), loadings)
-    covariance = (loadings @ loadings.T + np.diag(risk.own)) * np.outer(volatility, volatility)
-
-    def ratio(weights):
-        return weights @ (sharpe * volatility) / np.sqrt(weights @ covariance @ weights)
-
-    limits = [
-        {"type": "eq", "fun": lambda z: z[:8].sum() - z[8:].sum()},
-        {"type": "ineq", "fun": lambda z: turnover - z[:8].sum()},
-    ]
-    other = minimize(
-        lambda z: -ratio(held + z[:8] - z[8:]),
-        np.zeros(16),
-        bounds=[(0, cap - 1 / 8)] * 8 + [(0, 1 / 8)] * 8,
-        constraints=limits,
-        tol=1e-12,
-    )
-    weights = best_weights(sharpe, risk, held, np.ones(8, dtype=bool), cap, turnover)
-    assert weights.sum() == pytest.approx(1) and weights.min() >= 0 and weights.max() <= cap + 1e-6
-    assert np.abs(weights - held).sum() / 2 <= turnover + 1e-6
-    assert ratio(weights) == pytest.approx(-other.fun, abs=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("limits", "message"),
-    [({"cap": 20}, "places only 80.0%"), ({"cap": 25, "turnover": 5}, "means moving 20.0%")],
-)
-def test_impossible_limits_are_named(limits, message):
-    with pytest.raises(InputError, match=message):
-        _ = Allocation(review_from(BOOK, **limits)).suggested
+def test_a_sure_but_trivial_gain_is_immaterial():
+    review = review_from(summary_csv(np.linspace(-1, 2, 20), years=100), multiple=1.01)
+    effect = Allocation(review).multiplied.effect
+    assert effect.chance_it_helps > 0.99 and 0 < effect.change < 0.01 and effect.verdict == "Immaterial"
+
+
+def test_the_industries_give_no_confident_verdict(real_data):
+    allocation = Allocation(review_with(french(real_data / "french_49_industry.CSV")))
+    assert allocation.multiplied.effect.verdict == "Immaterial"
 
 
 def test_when_everything_loses_capital_goes_to_the_least_bad():
     losers = "name,sharpe,years\nA,-1,9\nB,-2,9\n"
     allocation = Allocation(review_from(losers))
-    assert allocation.suggested == pytest.approx([0.7, 0.3], abs=1e-4)
-    assert weights_finding(allocation).startswith(
+    assert allocation.suggested.amounts == pytest.approx([1.4, 0.6], abs=1e-4)
+    assert suggestion_finding(allocation).startswith(
         "No allocation within these limits is expected to beat cash"
     )
-    with pytest.raises(InputError, match="none is suggested"):
-        _ = Allocation(review_from(losers, tau=0)).suggested
+    assert not Allocation(review_from(losers, tau=0)).suggested.trades
 
 
 def test_more_risk_is_no_help_to_a_losing_platform():
     text = "name,sharpe,years,vol\nA,-0.8,9,10\nB,-0.9,9,10\nC,-0.8,9,10\nD,-0.85,9,10\nWild,-0.7,9,30\n"
     allocation = Allocation(review_from(text))
-    proposal = allocation.proposal
-    assert (proposal.name, proposal.decision) == ("Wild", "Likely to hurt")
-    assert proposal.low > 0 and "judged on return" in proposal_finding(proposal)
+    plan, effect = allocation.multiplied, allocation.suggested.effect
+    assert (plan.name, plan.effect.verdict) == ("Wild", "Likely to hurt")
+    assert plan.effect.low > 0 and "judged on return" in plan_finding("this", plan)
     # With skill alike, the loss follows volatility: from 14 on average to 10.
-    assert allocation.suggested[4] == pytest.approx(0, abs=1e-4)
-    assert float(weights_finding(allocation).split("loss by ")[1].split("%")[0]) == pytest.approx(29, abs=3)
+    assert allocation.suggested.amounts[4] == pytest.approx(0, abs=1e-4)
+    assert effect.after.expected_return / effect.before.expected_return == pytest.approx(0.71, abs=0.03)
 
 
 @pytest.mark.parametrize("managers", range(5, 12))
 def test_no_move_helps_among_identical_losers(managers):
-    assert Allocation(review_from(summary_csv([-2] * managers), tau=0)).proposal.chance_it_helps < 1e-6
+    assert (
+        Allocation(review_from(summary_csv([-2] * managers), tau=0)).multiplied.effect.chance_it_helps < 1e-6
+    )
 
 
 def test_shared_luck_widens_the_limit_on_false_picks():
@@ -157,20 +146,23 @@ def test_ranks_and_head_to_head():
     assert (ranking.rank_intervals[0, 18], ranking.rank_intervals[1, 30]) == (1, 50)
 
 
-def test_time_to_know_and_an_outside_candidate():
-    review = seeded_review()
-    assert "after 6.0 years" in time_to_know(review)
-    belief = score_candidate(review, 1.5, 5, (0.5, 0.4))
-    assert (belief.mean[0], belief.sd[0]) == pytest.approx((0.94, 0.30), abs=0.005)
-    joined = core.fit([*review.records.sharpe, 1.5], [*review.se, 5**-0.5])
-    assert score_candidate(review, 1.5, 5).mean[0] == pytest.approx(joined.mean[-1], abs=1e-3)
+def test_time_to_know():
+    assert "after 6.0 years" in time_to_know(seeded_review())
 
 
 def test_decisions_are_calibrated_and_pay():
-    """A guard on 300 platforms; benchmarks/calibration.py measures more."""
+    """A guard on 300 platforms; benchmarks/decisions.py measures more."""
     found = {name: values.mean() for name, values in outcomes("summary", 300, 0, drawn=True).items()}
-    assert found["said helps"] == pytest.approx(found["helped"], abs=0.06)
+    assert found["doubling said"] == pytest.approx(found["doubling helped"], abs=0.06)
     assert found["said best"] == pytest.approx(found["was best"], abs=0.06)
     assert found["false picks"] / found["picks"] < 0.12
     assert found["past the limit"] / found["shortlisted"] < 0.08
-    assert found["suggested"] > max(found["face value"], found["equal"])
+    assert found["delivered"] > max(found["face value"], 0)
+    assert found["promised"] == pytest.approx(found["delivered"], rel=0.15)
+
+
+def test_an_ordinary_quarter_seldom_reverses_a_trade():
+    rng = np.random.default_rng(0)
+    pairs = [reversed_share(returns_in("clusters", rng, months=63)[0], np.full(50, 20.0)) for _ in range(15)]
+    undone, traded = np.sum(pairs, axis=0)
+    assert undone / traded < 0.03

@@ -5,16 +5,20 @@ import pandas as pd
 import pytest
 
 import core
+from core.allocation.allocation import Allocation
 from core.evidence.backtest import backtest, walk_forward
 from core.evidence.mcmc_check import run_check, samplers_for
 from core.evidence.priors import compare_priors, estimates_by_tau, leave_one_out, shrinkage_curve
 from core.evidence.sensitivity import sensitivity
+from core.evidence.weights import backtest_weights
 from core.model.model import Model
 from core.posterior.families import prior_named
 from core.posterior.propagation import by_scale
 from core.records.measurement import Measurement
 from core.report.backtest import backtest_finding
 from core.report.robustness import priors_finding, sensitivity_finding
+from core.report.weights import weights_backtest_finding
+from tests.support.books import review_with, varied_returns
 from tests.support.reviews import review_from, seeded_review, summary_csv
 from tests.support.worlds import returns_in
 
@@ -169,3 +173,28 @@ def test_labels_add_a_rival_to_the_backtest(returns):
     sharpe = returns[:24].mean() / returns[:24].std() * np.sqrt(12)
     forecast = trial.forecast[trial.methods.index("Strategy average")]
     assert forecast == pytest.approx(sharpe.groupby(labels).transform("mean").to_numpy())
+
+
+def test_sensitivity_tests_the_decision():
+    text = summary_csv(SEEDED.sharpe)
+    review = review_from(text, {"correlation": 0.3}, model="plain")
+    result = sensitivity(review)
+    row = next(each for each in result.variants if each.label == "Average correlation 0")
+    assert row.proposal.chance_it_helps == pytest.approx(0.78, abs=0.01)
+    assert (result.base.proposal.verdict, row.proposal.verdict) == ("Supported", "Not proven")
+    assert "but the decision does not: “Average correlation 0”" in sensitivity_finding(result, review)
+
+
+def test_the_backtest_of_weights_knows_nothing_of_the_future():
+    returns = varied_returns(np.random.default_rng(0), months=60)
+    returns.iloc[54:, 0] = np.nan
+    result = backtest_weights(review_with(returns))
+    equal = returns[24:].fillna(0).mean(axis=1)
+    assert result.returns[:, 0] == pytest.approx(equal.to_numpy())
+    assert result.delivered.sharpe[0] == pytest.approx(equal.mean() / equal.std() * 12**0.5)
+    first = Allocation(review_with(returns[:24], {"capital": 1 / 8})).suggested.amounts
+    assert result.returns[:12, -1] == pytest.approx((returns[24:36] @ first).to_numpy())
+    assert result.moves[:, 2:].max() <= 0.2 + 1e-6
+    assert weights_backtest_finding(result).startswith("Shortlist's weights delivered")
+    with pytest.raises(core.InputError, match="needs 4 years"):
+        backtest_weights(review_with(returns[:47]))

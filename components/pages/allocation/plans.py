@@ -1,0 +1,141 @@
+"""The answer, the suggested trades and their limits: all that needs the suggestion worked out."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from dash import Dash, Output, html
+
+from components.address import View
+from components.figures.allocation import trade_bars
+from components.pages.allocation.settings import CONTROLS, in_unit, policy_field
+from components.shell.grid import column_defs, editable, filling, filling_of, grid, row_data, wire_filling
+from components.shell.widgets import (
+    chart,
+    download_link,
+    finding,
+    folded,
+    notes,
+    or_reason,
+    panel,
+    row,
+    section,
+    small_table,
+)
+from components.tables import of_allocation as tables
+from components.workspace import review_of
+from core.allocation.allocation import Allocation, Plan
+from core.errors import InputError
+from core.report import decision
+
+MOST_TRADES_SHOWN = 100
+
+
+def answer() -> html.Div:
+    return panel("weights-summary")
+
+
+def suggested_trades(allocation: Allocation) -> html.Section:
+    policy, portfolio = allocation.review.policy, allocation.portfolio
+    bands = folded(
+        "Strategy bands",
+        grid("bands", len(portfolio.strategies)),
+        is_open=bool(policy.band_low or policy.band_high),
+    )
+    return section(
+        "Suggested trades",
+        row(
+            policy_field(policy, "cap", "Cap per fund, %"),
+            policy_field(policy, "turnover", "Most capital moved, %"),
+            policy_field(policy, "ticket", in_unit("Smallest ticket", portfolio)),
+            policy_field(policy, "floor", "Least return over cash, %", "today's"),
+            policy_field(policy, "notice_from", "First day for notice", str(portfolio.start)),
+            download_link("Download trades", "trades.csv"),
+        ),
+        html.Div(bands, hidden=not portfolio.strategies),
+        panel("trades"),
+    )
+
+
+def _judged(choose: Callable[[], Plan | None]) -> Plan | None:
+    with contextlib.suppress(InputError):  # its own panel gives the reason
+        return plan if (plan := choose()) and plan.effect else None
+    return None
+
+
+def _answer(
+    allocation: Allocation, proposed: Plan | None, suggested: Plan | None, plans: list[Plan]
+) -> list[Any]:
+    bars = trade_bars(list(filter(None, [proposed, suggested])))
+    compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
+    legend = "Expected over the next year. “Better” means a truly higher Sharpe ratio than the current one's."
+    return [
+        html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
+        finding(decision.plan_finding(decision.tabled(allocation), proposed)) if proposed else None,
+        or_reason(lambda: finding(decision.suggestion_finding(allocation))),
+        row(bars and chart("trade-bars", bars), html.Div([compared, notes([legend])]), kind="two"),
+    ]
+
+
+def _trades(allocation: Allocation) -> list[Any]:
+    table = tables.trades_table(allocation.suggested)
+    more = [f"The first {MOST_TRADES_SHOWN} of {len(table):,}; the download has them all."]
+    waits = ["A purchase deals once sales have paid for it."] * any(
+        each.deals_on for each in allocation.suggested.trades
+    )
+    return [
+        small_table(table.rows_at(range(min(len(table), MOST_TRADES_SHOWN))))
+        if len(table)
+        else finding("None."),
+        notes(more * (len(table) > MOST_TRADES_SHOWN) + waits + [decision.limits_in_force(allocation)]),
+        notes(decision.suggestion_notes(allocation) + decision.allocation_notes(allocation)),
+    ]
+
+
+def _holdings(allocation: Allocation, with_suggestion: bool) -> dict[str, Any]:
+    portfolio, table = allocation.portfolio, tables.holdings_table(allocation, with_suggestion)
+    columns = column_defs(
+        table,
+        capital=editable("capital", "params.data.open"),
+        proposed=editable("proposed", "params.data.open"),
+        mean={"initialSort": "desc"},
+    )
+    changed = dict(allocation.review.policy.proposed)
+    focus = [id in changed for id in portfolio.roster.ids]
+    return filling(
+        columns, row_data(table, id=portfolio.roster.ids, open=portfolio.tradable.tolist(), focus=focus)
+    )
+
+
+def _bands(allocation: Allocation, plans: list[Plan]) -> dict[str, Any]:
+    table = tables.strategy_weights_table(allocation, plans)
+    columns = column_defs(table, band_low=editable("band_low"), band_high=editable("band_high"))
+    return filling(columns, row_data(table, id=list(allocation.portfolio.strategies)))
+
+
+def register(app: Dash) -> None:
+    wire_filling(app, "weights")
+    wire_filling(app, "bands")
+
+    @app.callback(
+        Output("weights-summary", "children"),
+        Output("trades", "children"),
+        filling_of("weights"),
+        filling_of("bands"),
+        CONTROLS.view,
+        running=CONTROLS.while_drawing,
+    )
+    def draw(view: View) -> tuple[Any, ...]:
+        allocation = Allocation(review_of(view))
+        proposed, suggested = _judged(lambda: allocation.proposed), _judged(lambda: allocation.suggested)
+        scenarios = [
+            _judged(partial(allocation.plan_of, each)) for each in allocation.review.policy.scenarios
+        ]
+        trades = or_reason(lambda: _trades(allocation))
+        return (
+            _answer(allocation, proposed, suggested, list(filter(None, [proposed, *scenarios, suggested]))),
+            trades,
+            _holdings(allocation, suggested is not None),
+            _bands(allocation, list(filter(None, [proposed, suggested]))),
+        )

@@ -1,0 +1,182 @@
+"""The tables of an allocation."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+
+from components.tables.table import Column, Table, text
+from core.allocation.allocation import CURRENT, Allocation, Plan
+from core.allocation.decision import Decision
+from core.allocation.portfolio import Portfolio
+from core.allocation.ranking import Ranking
+from core.arrays import Floats
+from core.evidence.weights import WeightsBacktest
+from core.report.trades import reason_for
+
+
+def _in_money(key: str, label: str, amounts: Sequence[float] | Floats, unit: str, usual: float) -> Column:
+    """The `usual` holding sets the places."""
+    places = 0 if usual >= 1000 else 2 if usual >= 0.5 else 4
+    return Column(key, f"{label}, {unit}" if unit else label, amounts, places=places)
+
+
+def _money(key: str, label: str, amounts: Sequence[float] | Floats, portfolio: Portfolio) -> Column:
+    usual = portfolio.total / np.count_nonzero(portfolio.current) if portfolio.total else 1
+    return _in_money(key, label, amounts, portfolio.roster.money, usual)
+
+
+def _day(day: date | None) -> str:
+    return day.isoformat() if day else ""
+
+
+def _terms(portfolio: Portfolio) -> list[str]:
+    roster = portfolio.roster
+    remarks = {
+        "Not ranked": ~portfolio.is_ranked,
+        "Candidate": portfolio.candidate,
+        "Closed": roster.standing == "closed",
+        "Terminated": roster.standing == "terminated",
+        "Locked to {}": portfolio.locked,
+        "No new money": ~roster.open_to_new & roster.active,
+    }
+    return [
+        "; ".join(remark.format(roster.lock_up_end[row]) for remark, who in remarks.items() if who[row])
+        for row in range(len(portfolio))
+    ]
+
+
+def holdings_table(allocation: Allocation, with_suggestion: bool = True) -> Table:
+    """Current, proposed and suggested, in the order of the holdings."""
+    portfolio, mean = allocation.portfolio, allocation.review.posterior.mean
+    edits, ids = dict(allocation.review.policy.proposed), portfolio.roster.ids
+    proposed = [edits.get(id, amount) for id, amount in zip(ids, portfolio.current, strict=True)]
+    shares, places = (
+        portfolio.current / (portfolio.total or 1),
+        1 if len(ids) <= 100 else 2 if len(ids) <= 2000 else 4,
+    )
+    suggested = allocation.suggested.amounts if with_suggestion else np.full(len(portfolio), np.nan)
+    columns = [
+        text("name", "Manager", portfolio.roster.names),
+        Column("mean", "Shrunk estimate", np.append(mean, np.full(len(portfolio) - mean.size, np.nan))),
+        _money("capital", "Current", portfolio.current, portfolio),
+        Column("current", "Share", shares, "percent", places),
+        _money("proposed", "Proposed", proposed, portfolio),
+        _money("suggested", "Suggested", suggested, portfolio),
+    ]
+    if portfolio.strategies:
+        columns.insert(1, text("strategy", "Strategy", portfolio.roster.strategy.tolist()))
+    if any(terms := _terms(portfolio)):
+        columns.append(text("terms", "Terms", terms))
+    return Table("Holdings", columns)
+
+
+def trades_table(plan: Plan, reasons: bool = True) -> Table:
+    """Sales, then purchases. The committee's own trades have its reasons, not Shortlist's."""
+    trades, portfolio = plan.trades, plan.limits.portfolio
+    columns = [
+        text("name", "Manager", [trade.name for trade in trades]),
+        _money("current", "Current", [trade.current for trade in trades], portfolio),
+        _money("trade", "Trade", [trade.amount for trade in trades], portfolio),
+        _money("target", "After", [trade.target for trade in trades], portfolio),
+    ]
+    for key, label in (("notice_by", "Notice by"), ("deals_on", "Deals on")):
+        if any(days := [_day(getattr(trade, key)) for trade in trades]):
+            columns.append(text(key, label, days))
+    if reasons:
+        columns.append(text("reason", "Reason", [reason_for(trade) for trade in trades]))
+    return Table(f"{plan.name} trades", columns)
+
+
+def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
+    """Each plan beside the current holdings. A figure that the data cannot give has no column."""
+    plans = [allocation.current, *plans]
+    rows = [plan.effect.after for plan in plans]
+    better = [plan.effect.chance_it_helps if plan.effect.trades else np.nan for plan in plans]
+    figures = [
+        Column("return", "Return over cash", [row.expected_return for row in rows], "percent", 1),
+        Column("volatility", "Volatility", [row.volatility for row in rows], "percent", 1),
+        Column("sharpe", "Sharpe ratio", [row.sharpe for row in rows]),
+        Column("beta", "Beta", [plan.beta for plan in plans]),
+        _money("bad_year", "Bad year (1 in 20)", [row.bad_year for row in rows], allocation.portfolio),
+        Column("better", "Chance it is better", better, "chance"),
+    ]
+    names = text("plan", "Allocation", [plan.name for plan in plans])
+    return Table(
+        "Allocations compared", [names, *(each for each in figures if not np.isnan(each.values).all())]
+    )
+
+
+def strategy_weights_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
+    """Shares of the capital, beside the bands; in the order of `portfolio.strategies`."""
+    portfolio, policy = allocation.portfolio, allocation.review.policy
+    members = (
+        np.array(list(portfolio.strategies.values()), dtype=object)[:, None] == portfolio.roster.strategy
+    )
+    shares = [(CURRENT, portfolio.current / (portfolio.total or 1))]
+    shares += [(plan.name, plan.amounts / plan.limits.total) for plan in plans]
+    return Table(
+        "Capital by strategy",
+        [
+            text("strategy", "Strategy", list(portfolio.strategies.values())),
+            *(
+                Column(f"share_{at}", name, members @ each, "percent", 1)
+                for at, (name, each) in enumerate(shares)
+            ),
+            *(
+                Column(
+                    key,
+                    label,
+                    [dict(getattr(policy, key)).get(id, np.nan) for id in portfolio.strategies],
+                    places=1,
+                )
+                for key, label in (("band_low", "At least, %"), ("band_high", "At most, %"))
+            ),
+        ],
+    )
+
+
+def decision_table(decision: Decision) -> Table:
+    before, after = np.array(decision.before), np.array(decision.after)
+    rows = np.argsort(after - before, kind="stable")
+    rows = rows[(after != before)[rows]]
+    amounts = {"before": ("Before", before), "trade": ("Trade", after - before), "after": ("Approved", after)}
+    return Table(
+        "Approved trades",
+        [
+            text("name", "Manager", [decision.names[row] for row in rows]),
+            *(
+                _in_money(key, label, each[rows], decision.money, before.mean())
+                for key, (label, each) in amounts.items()
+            ),
+        ],
+    )
+
+
+def weights_backtest_table(result: WeightsBacktest) -> Table:
+    return Table(
+        "Backtest of weights",
+        [
+            text("method", "Weights", list(result.methods)),
+            Column("promised", "Sharpe ratio promised", result.promised),
+            Column("delivered", "Delivered", result.delivered.sharpe),
+            Column("return", "Return over cash", result.delivered.annual_return, "percent", 1),
+            Column("volatility", "Volatility", result.delivered.volatility, "percent", 1),
+            Column("turnover", "Capital moved a year", result.turnover, "percent", 0),
+        ],
+    )
+
+
+def ranks_table(ranking: Ranking) -> Table:
+    review, (best, worst) = ranking.review, ranking.rank_intervals
+    return Table(
+        "Ranks",
+        [
+            text("name", "Manager", review.records.names),
+            Column("mean", "Shrunk estimate", review.posterior.mean),
+            Column("best", "Rank, at best", best, places=0),
+            Column("worst", "Rank, at worst", worst, places=0),
+            Column("p_top", "Chance in top five", ranking.p_top, "chance"),
+            text("list", "List", ranking.labels),
+        ],
+    )

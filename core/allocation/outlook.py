@@ -1,0 +1,118 @@
+"""What to expect of an allocation, and of a change from one to another."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from core.allocation.risk import Risk, risk_of
+from core.arrays import Floats
+from core.caching import cached_property
+from core.review.review import Review
+
+MATERIAL = 0.01  # Sharpe points: the last digit that is shown
+BAD_YEAR = 0.05  # its chance
+ROUNDING = 1e-14  # a smaller gain is no gain
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """Of the capital that has an estimate, a year, over cash. NaN where the data cannot say."""
+
+    capital: float
+    expected_return: float
+    volatility: float
+    sharpe: float
+    bad_year: float  # the result, in money, that one year in twenty falls below
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A change of allocation. `change`, `low` and `high` are in Sharpe points."""
+
+    before: Prospects
+    after: Prospects
+    low: float
+    high: float
+    chance_it_helps: float
+    face_sharpe: float  # before, if the records were believed
+    face_change: float
+    judged_on_return: bool  # since more risk alone lifts a negative Sharpe ratio
+    confidence: float
+    trades: bool
+
+    @property
+    def change(self) -> float:
+        return self.after.sharpe - self.before.sharpe
+
+    @property
+    def verdict(self) -> str:
+        if not self.trades:
+            return "No change"
+        decisive = max(self.chance_it_helps, 1 - self.chance_it_helps) >= self.confidence
+        size = abs(self.change) if decisive else max(abs(self.low), abs(self.high))
+        if size < MATERIAL and not self.judged_on_return:
+            return "Immaterial"
+        return (
+            "Not proven" if not decisive else "Supported" if self.chance_it_helps > 0.5 else "Likely to hurt"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Amounts are money, one for each ranked manager."""
+
+    review: Review
+
+    @cached_property
+    def risk(self) -> Risk:
+        return self.review.dataset.results.get(risk_of, lambda: risk_of(self.review.records))
+
+    @cached_property
+    def returns(self) -> Floats:
+        return self.review.posterior.mean * self.risk.volatility
+
+    @cached_property
+    def betas(self) -> Floats:
+        if self.review.records.returns is None:
+            return np.full(len(self.review.records), np.nan)
+        from core.performance.performance import betas  # pandas is slow to import, and a summary needs none
+
+        return betas(self.review)
+
+    def prospects(self, amounts: Floats, cash: float = 0) -> Prospects:
+        capital, at_risk = float(amounts.sum()) + cash, amounts * self.risk.volatility
+        gain, spread = float(amounts @ self.returns), self.risk.spread(amounts)
+        doubt = float(self.review.posterior.weighted_sum(at_risk / spread).sd[0])
+        known = 1.0 if self.risk.has_scale else math.nan
+        return Prospects(
+            capital,
+            known * gain / capital,
+            known * spread / capital,
+            gain / spread,
+            known * float(gain + ndtri(BAD_YEAR) * spread * math.hypot(1, doubt)),
+        )
+
+    def effect(self, before: Floats, after: Floats, cash: float = 0) -> Effect:
+        """`cash` is what `after` leaves uninvested. Doubt about the risk is added to doubt about skill."""
+        post, risk, face = self.review.posterior, self.risk, self.review.records.sharpe
+        was, will_be = self.prospects(before), self.prospects(after, cash)
+        shift = risk.exposures(after) - risk.exposures(before)
+        change = post.weighted_sum(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
+        (low,), (high,) = change.interval()
+        moved_risk = (after / will_be.capital - before / was.capital) * risk.volatility
+        losing = was.sharpe <= 0
+        gain = post.weighted_sum(moved_risk) if losing else change
+        return Effect(
+            was,
+            will_be,
+            float(low),
+            float(high),
+            1 - float(gain.cdf(ROUNDING)[0]),
+            float(risk.exposures(before) @ face),
+            float(shift @ face),
+            losing,
+            self.review.policy.confidence / 100,
+            not np.allclose(after, before, rtol=1e-12, atol=0),
+        )
