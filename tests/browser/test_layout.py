@@ -25,10 +25,10 @@ def top(visitor, selector):
 @pytest.mark.parametrize("screen", [(1280, 800), (768, 1024)])
 def test_sliders_hold_still_and_labels_stay_apart(visitor, screen):
     set_screen(visitor.driver, *screen)
-    # A record near the platform's mean, and a spread fixed near the empirical-Bayes one.
-    visitor.open(f"?focus={id_of('Manager 2')}&tau=0.55").sees("Fixed at", "#tau-posterior")
+    # This manager's label falls on that of the platform's mean.
+    visitor.open(f"?focus={id_of('Manager 34')}&tau=0.5").sees("Fixed at", "#tau-posterior")
     visitor.sees("Record", "#predictive")
-    visitor.sees("Manager 2", "#shrinkage")
+    visitor.sees("Manager 34", "#shrinkage")
     assert visitor.run(OVERPRINTED, FIGURES) == []
 
     visitor.open().sees("Expect about 1.11", "#verdict")
