@@ -26,8 +26,7 @@ def test_a_member_opens_the_analysts_link_after_a_restart(other_browser):
             analyst.sees("fixed at 0.00", "#verdict")
             said = analyst.text("#verdict")
             analyst.go("data")
-            analyst.type("#review-name", "First quarter")
-            analyst.click("#save-review")
+            analyst.save("First quarter")
             link = analyst.find("#saved-reviews a").get_attribute("href")
 
         with serving(environment, port, workers=2):
