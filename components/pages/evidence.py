@@ -12,6 +12,7 @@ from components.shell.widgets import (
     chart,
     finding,
     graph,
+    linked_finding,
     manager_field,
     notes,
     or_reason,
@@ -62,7 +63,7 @@ def _sensitivity(review: Review) -> list[Any]:
     result = sensitivity(review)
     plot = chart("by-tau", figures.by_tau(review)) if review.can_learn else None
     return [
-        finding(sensitivity_finding(result, review)),
+        linked_finding(sensitivity_finding(result, review), review),
         row(small_table(sensitivity_table(result, review)), plot, kind="two"),
     ]
 

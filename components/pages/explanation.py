@@ -9,9 +9,8 @@ from components.shell.actions import Action, Press
 from components.shell.notices import redraw
 from components.shell.widgets import (
     chart,
-    finding,
     folded,
-    linked,
+    linked_finding,
     notes,
     panel,
     row,
@@ -59,7 +58,7 @@ def layout(review: Review) -> html.Section:
 def contents(review: Review) -> list[Any]:
     words = html.Div(
         [
-            finding(linked(bridge_sentence(review), [review.focus_name])),
+            linked_finding(bridge_sentence(review), review),
             html.P(place_among_peers(review)),
             notes(step_meanings(review)),
         ]

@@ -33,7 +33,7 @@ from core.platform.roster import Roster, spelt_id
 from core.report import manager as about
 from core.report import performance as words
 from core.report.bridge import bridge_sentence, place_among_peers, step_meanings
-from core.report.exposures import manager_market, market_basis
+from core.report.exposures import manager_market, market_basis, mostly_the_market
 from core.review.review import Review
 
 YEARS_SHOWN = 12
@@ -54,6 +54,12 @@ def _terms(roster: Roster, at: int, review: Review) -> html.Dl | None:
     pairs = about.terms(roster, at, capital).items()
     cells = [cell for label, said in pairs for cell in (html.Dt(label), html.Dd(said))]
     return html.Dl(cells, className="terms") if cells else None
+
+
+def _latest(performance: Performance, manager: int) -> list[Any]:
+    track = performance.track(manager)
+    said = f"{track.names[0]} {words.latest_result(track)}. {mostly_the_market(performance, manager)}"
+    return [finding(said), flag_list(performance, performance.flags.get(manager, []))]
 
 
 def _evolution(review: Review) -> Any:
@@ -132,14 +138,7 @@ def layout(opened: Opened, key: str) -> list[Any]:
     has_returns = review.records.returns is not None and id in performance.roster
     manager = performance.roster.position(id) if has_returns else None
     terms = _terms(everyone, at, review) if manager is None else _terms(performance.roster, manager, review)
-    latest = (
-        []
-        if manager is None
-        else [
-            finding(f"{name} {words.latest_result(performance.track(manager))}."),
-            flag_list(performance, performance.flags.get(manager, [])),
-        ]
-    )
+    latest = [] if manager is None else _latest(performance, manager)
     if id in review.records.roster:
         review = review.under(focus=id)
         to_review = html.A(

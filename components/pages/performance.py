@@ -20,6 +20,7 @@ from components.shell.widgets import (
     finding,
     folded,
     linked,
+    linked_finding,
     notes,
     or_reason,
     page_title,
@@ -43,10 +44,6 @@ FLAGS_SHOWN = 8
 MOST_STRATEGIES = 24
 VIEW = "performance-view"
 ALPHA_AGAINST = {"factors": "The factors", "benchmarks": "Each manager's benchmark"}
-
-
-def _finding(performance: Performance, said: str) -> html.P:
-    return finding(linked(said, performance.roster.names))
 
 
 def flag_list(performance: Performance, flags: list[Flag]) -> html.Ul:
@@ -107,7 +104,7 @@ def _attention(performance: Performance) -> list[Any]:
         "A flag is a question to ask, not a verdict. Chance alone flags up to one ordinary manager in ten."
     )
     return [
-        _finding(performance, attention_finding(performance)),
+        linked_finding(attention_finding(performance), performance.review),
         flag_list(performance, shown),
         rest,
         notes([about]) if flags else None,
@@ -118,7 +115,7 @@ def _money(performance: Performance) -> list[Any]:
     said = f"{words.contributions_finding(performance)} {words.risk_finding(performance)}"
     risk = chart("risk", figures.risk_chart(performance)) if performance.groups.names else None
     return [
-        _finding(performance, said),
+        linked_finding(said, performance.review),
         row(chart("contributions", figures.contributions_chart(performance)), risk, kind="two"),
         folded(
             "Capital and risk, as a table",
@@ -146,7 +143,7 @@ def _together(performance: Performance) -> list[Any]:
     )
     pairs = small_table(tables.pairs_table(performance)) if performance.closest_pairs else None
     return [
-        _finding(performance, words.likeness_finding(performance)),
+        linked_finding(words.likeness_finding(performance), performance.review),
         folded("Correlations", pairs, matrix, notes([words.likeness_basis(performance)])),
     ]
 
@@ -178,7 +175,10 @@ def _market(performance: Performance) -> list[Any]:
         ]
     )
     drawn = figures.alphas_chart(performance)
-    return [_finding(performance, said), row(drawn and chart("alphas", drawn), betas, kind="two")]
+    return [
+        linked_finding(said, performance.review),
+        row(drawn and chart("alphas", drawn), betas, kind="two"),
+    ]
 
 
 def _market_section(performance: Performance) -> list[Any]:

@@ -92,6 +92,10 @@ def finding(text: str | list[Any], id: str | None = None) -> html.P:
     return html.P(text, className="finding", **({"id": id} if id else {}))  # type: ignore[arg-type]
 
 
+def linked_finding(text: str, review: Review) -> html.P:
+    return finding(linked(text, review.dataset.platform.roster.names))
+
+
 def notes(lines: Sequence[str]) -> html.P:
     return html.P(" ".join(lines), className="note")
 

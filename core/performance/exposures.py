@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.errors import InputError
 from core.model.model import Model
@@ -15,6 +15,8 @@ from core.platform.platform import Platform
 from core.platform.returns import Returns
 from core.records.measure import records_of
 from core.records.measurement import Measurement
+
+MOSTLY = 0.5  # both as a beta and as a share of risk
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,10 @@ class Exposures:
     @property
     def beta(self) -> Floats:
         return self.regression.betas[:, 0]
+
+    @property
+    def mostly_market(self) -> Bools:
+        return (self.beta >= MOSTLY) & (self.regression.explained >= MOSTLY)
 
     @cached_property
     def shrunk(self) -> Alphas:

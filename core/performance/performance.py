@@ -62,14 +62,13 @@ class Performance:
 
     @cached_property
     def pro_forma(self) -> ProForma:
-        capital = np.nan_to_num(self.roster.capital)
+        roster, capital = self.roster, self.roster.capital.copy()
         for id, amount in self.review.policy.capital:
-            capital[self.roster.position(id)] = amount
-        if self.review.policy.capital and not self.roster.has_capital:
-            # The rest hold one unit each, as they do in Allocation.
-            edited = np.isin(self.roster.ids, list(dict(self.review.policy.capital)))
-            capital = np.where(edited, capital, self.spread(np.ones(len(self.ranked)), 0))
-        return ProForma(self.managers, capital * self.roster.active, self.meetings)
+            if id in roster:
+                capital[roster.position(id)] = amount
+        # With none in the files, amounts typed for only some managers do not describe the platform.
+        known = roster.has_capital or not np.isnan(capital[self.ranked][roster.active[self.ranked]]).any()
+        return ProForma(self.managers, np.nan_to_num(capital) * roster.active * known, self.meetings)
 
     @cached_property
     def benchmark(self) -> int:

@@ -13,7 +13,6 @@ from core.report.performance import subject
 
 NEEDS_A_MARKET = "To see how much is only the market, add a benchmark or factors on the Data page."
 TOO_SHORT = f"A beta needs {FEWEST_PERIODS} returns in common with the benchmark or the factors."
-MOSTLY = 0.5  # of a manager's risk
 SURE = 0.9
 
 
@@ -34,14 +33,20 @@ def require_market(performance: Performance) -> None:
 def paying_for_market(performance: Performance) -> np.ndarray:
     """Holdings that mostly follow the market, and showed nothing beyond it. The highest beta is first."""
     exposures = performance.exposures
-    fit = exposures.regression
-    rows = np.flatnonzero(
-        (performance.pro_forma.today > 0)
-        & (fit.explained >= MOSTLY)
-        & (exposures.beta > 0)
-        & (fit.alpha <= 0)
-    )
+    held = performance.pro_forma.today > 0
+    rows = np.flatnonzero(held & exposures.mostly_market & (exposures.regression.alpha <= 0))
     return rows[np.argsort(-exposures.beta[rows], kind="stable")]
+
+
+def mostly_the_market(performance: Performance, manager: int) -> str:
+    """Empty unless it is."""
+    fit = performance.exposures.regression
+    if not performance.exposures.mostly_market[manager]:
+        return ""
+    return (
+        f"{performance.roster.names[manager]} is mostly the market, with a beta of"
+        f" {decimal(fit.betas[manager, 0])} and an alpha of {percent(fit.alpha[manager])} a year."
+    )
 
 
 def platform_market(performance: Performance) -> str:
@@ -53,8 +58,7 @@ def platform_market(performance: Performance) -> str:
     explains = "the factors explain" if len(names) > 1 else "that explains"
     return (
         f"{subject(performance.platform, opening=True)} has had a beta of {decimal(beta)} to"
-        f" {names[0]}, and {explains}"
-        f" {percent(fit.explained[0], 0)} of its risk."
+        f" {names[0]}, and {explains} {percent(fit.explained[0], 0)} of its risk."
     )
 
 
@@ -69,29 +73,19 @@ def market_finding(performance: Performance) -> str:
             " confidence to add something beyond the market."
         )
     if (paying := paying_for_market(performance)).size:
-        first, others = paying[0], [names[row] for row in paying[1:]]
-        said.append(
-            f"{names[first]} is mostly the market, with a beta of {decimal(exposures.beta[first])} and"
-            " an alpha of"
-            f" {percent(exposures.regression.alpha[first])} a year."
-        )
+        others = [names[row] for row in paying[1:]]
+        said.append(mostly_the_market(performance, int(paying[0])))
         if others:
             said.append(f"So {'is' if len(others) == 1 else 'are'} {listed(others, 3)}.")
     return " ".join(filter(None, said))
 
 
 def market_basis(performance: Performance, manager: int | None = None) -> str:
-    said = (
-        "Beta is how far returns move with the market. Alpha is the return a year that is left"
-        " after cash and"
-        f" {market_in_words(performance, manager)}; it is shrunk as Sharpe ratios are."
-    )
-    if not performance.review.cash_is_known:
-        return (
-            said.replace("cash and ", "", 1)
-            + " No cash was subtracted, so alpha includes any return on cash."
-        )
-    return said
+    known, market = performance.review.cash_is_known, market_in_words(performance, manager)
+    return (
+        "Beta is how far returns move with the market. Alpha is the return a year that is left after"
+        f" {'cash and ' * known}{market}; it is shrunk as Sharpe ratios are."
+    ) + " No cash was subtracted, so alpha includes any return on cash." * (not known)
 
 
 def manager_market(performance: Performance, manager: int) -> str:

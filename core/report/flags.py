@@ -27,8 +27,7 @@ SENTENCES = {
     ),
     "drawdown": (
         "is {drawdown} below its peak of {months} months ago. Its estimate and its volatility of"
-        " {volatility} make"
-        " that {odds}."
+        " {volatility} make that {odds}."
     ),
     "late": "has reported nothing since {when}.",
     "volatility": "had a volatility of {now} in its last 12 months, up from {before}.",
@@ -39,8 +38,7 @@ SENTENCES = {
     ),
     "smooth": (
         "looks too smooth: each {period} has a correlation of {autocorrelation} with the one"
-        " before, so its risk"
-        " may be understated."
+        " before, so its risk may be understated."
     ),
     "steady": "looks too smooth: it lost in only {losses} of {periods} {period}s. Ask how it is priced.",
     "twin": "is a near twin of {other}, with a correlation of {correlation}.",

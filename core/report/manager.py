@@ -30,8 +30,7 @@ def evolution_finding(review: Review, evolution: Evolution) -> str:
 
     return (
         f"As {review.focus_name}'s record grew, it ranged from {reach(evolution.record)}, and the"
-        " estimate from"
-        f" {reach(evolution.mean)}"
+        f" estimate from {reach(evolution.mean)}"
     )
 
 

@@ -30,16 +30,16 @@ def subject(track: Track, opening: bool = False) -> str:
     return f"{'The' if opening else 'the'} platform" if track.names[0] == PLATFORM else track.names[0]
 
 
-def _against(track: Track, results: np.ndarray) -> str:
+def _against(track: Track, results: np.ndarray, each: str = "") -> str:
     known = len(results) > 1 and math.isfinite(results[1])
-    return f", while {track.names[1]} {_made(results[1])}" if known else ""
+    return f", while {track.names[1]} {_made(results[1])}{each}" if known else ""
 
 
 def overall_result(track: Track) -> str:
     """As in "made 4.1% a year from May 2001 to June 2006, while …"."""
     dates = f"from {date_of(track.returns, 0)} to {date_of(track.returns, -1)}"
     each = " a year" * bool(track.results.years[0] >= 1)
-    return f"{_made(track.overall[0])}{each} {dates}{_against(track, track.overall)}"
+    return f"{_made(track.overall[0])}{each} {dates}{_against(track, track.overall, each)}"
 
 
 def latest_result(track: Track) -> str:
@@ -174,8 +174,8 @@ def drawdown_finding(track: Track) -> str:
         return f"{name} has never fallen from a peak."
     now = "at its peak" if path[-1] > -LEVEL else f"{percent(-path[-1])} below its peak"
     return (
-        f"{name} ended {date_of(track.returns, -1)} {now}. Its worst fall was {percent(-path.min())}, to"
-        f" {date_of(track.returns, int(path.argmin()))}."
+        f"{name} was {now} at the end of {date_of(track.returns, -1)}. Its worst fall was"
+        f" {percent(-path.min())}, to {date_of(track.returns, int(path.argmin()))}."
     )
 
 

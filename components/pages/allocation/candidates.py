@@ -13,6 +13,7 @@ from components.shell.widgets import (
     MOST_CHOICES,
     choice_field,
     finding,
+    linked_finding,
     number_field,
     or_reason,
     panel,
@@ -78,7 +79,8 @@ def register(app: Dash) -> None:
     @app.callback(Output("candidate", "children"), CONTROLS.view, *(Input(id, "value") for id in FIELDS))
     def weigh(view: View, id: str, typed: str, source: str) -> list[Any]:
         candidate = _candidate(view, id)
-        return [finding(candidate_finding(candidate)), or_reason(lambda: _effect(candidate, typed, source))]
+        said = linked_finding(candidate_finding(candidate), candidate.allocation.review)
+        return [said, or_reason(lambda: _effect(candidate, typed, source))]
 
     @HIRE.handler(app, *(State(id, "value") for id in FIELDS))
     def hire(press: Press, id: str, typed: str, source: str) -> None:

@@ -7,7 +7,17 @@ from dash import Dash, Output, html
 from components.address import View
 from components.figures.allocation import forest
 from components.pages.allocation.settings import CONTROLS, policy_field
-from components.shell.widgets import chart, finding, folded, manager_field, panel, row, section, setting_field
+from components.shell.widgets import (
+    chart,
+    finding,
+    folded,
+    linked_finding,
+    manager_field,
+    panel,
+    row,
+    section,
+    setting_field,
+)
 from components.workspace import review_of
 from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking
@@ -53,8 +63,8 @@ def register(app: Dash) -> None:
     def rank(view: View) -> tuple[Any, ...]:
         ranking = Ranking(Allocation(review_of(view)))
         return (
-            [*map(finding, list_findings(ranking))],
+            [linked_finding(said, ranking.review) for said in list_findings(ranking)],
             chart("forest", forest(ranking)),
-            finding(head_to_head(ranking)),
+            linked_finding(head_to_head(ranking), ranking.review),
             f"{ranking.review.records.names[ranking.rival]} (automatic)",
         )

@@ -16,6 +16,7 @@ from components.shell.widgets import (
     download_link,
     finding,
     folded,
+    linked_finding,
     notes,
     or_reason,
     panel,
@@ -67,13 +68,15 @@ def _judged(choose: Callable[[], Plan | None]) -> Plan | None:
 def _answer(
     allocation: Allocation, proposed: Plan | None, suggested: Plan | None, plans: list[Plan]
 ) -> list[Any]:
-    bars = trade_bars(list(filter(None, [proposed, suggested])))
+    review, bars = allocation.review, trade_bars(list(filter(None, [proposed, suggested])))
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
     legend = "Expected over the next year. “Better” means a truly higher Sharpe ratio than the current one's."
     return [
         html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
-        finding(decision.plan_finding(decision.tabled(allocation), proposed)) if proposed else None,
-        or_reason(lambda: finding(decision.suggestion_finding(allocation))),
+        linked_finding(decision.plan_finding(decision.tabled(allocation), proposed), review)
+        if proposed
+        else None,
+        or_reason(lambda: linked_finding(decision.suggestion_finding(allocation), review)),
         row(bars and chart("trade-bars", bars), html.Div([compared, notes([legend])]), kind="two"),
     ]
 

@@ -14,6 +14,7 @@ from components.shell.widgets import (
     field,
     finding,
     folded,
+    linked_finding,
     manager_field,
     notes,
     or_reason,
@@ -106,7 +107,11 @@ def _verdict(allocation: Allocation) -> list[Any]:
 def _shortcut(allocation: Allocation) -> list[Any]:
     plan = allocation.multiplied
     said = decision.plan_finding(decision.multiplying(allocation), plan)
-    return [finding(said), html.P(decision.multiplied_detail(allocation)), broken_limits(plan)]
+    return [
+        linked_finding(said, allocation.review),
+        html.P(decision.multiplied_detail(allocation)),
+        broken_limits(plan),
+    ]
 
 
 def _scenario_buttons(allocation: Allocation) -> list[Any]:

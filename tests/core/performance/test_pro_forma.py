@@ -84,3 +84,10 @@ def test_a_holding_too_new_to_be_listed_at_a_meeting_still_counts():
     since = np.array(["2010-01-01", "2010-01-01", "2012-06-01"], dtype="datetime64[D]")
     performance = performance_of(RETURNS, meetings=[meeting], capital=[5, 5, 30], invested_since=since)
     assert history(performance)[-1] == pytest.approx(0.25 * A[-1] + 0.75 * C[-1])
+
+
+def test_typed_capital_is_used_once_every_manager_has_some():
+    typed = {id_of("Fund 0"): 30, id_of("Fund 1"): 10}
+    assert performance_of(RETURNS, settings={"capital": typed}).pro_forma.equal
+    whole = performance_of(RETURNS, settings={"capital": typed | {id_of("Fund 2"): 0}})
+    assert history(whole) == pytest.approx(0.75 * A + 0.25 * B)
