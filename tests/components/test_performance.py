@@ -10,7 +10,9 @@ import pytest
 from components.commands.parser import run
 from components.links import manager_path
 from components.tables.of_performance import monthly_table, periods_table
+from core.platform.roster import Roster
 from core.report.flags import SENTENCES, flag_sentence
+from core.report.manager import terms
 from tests.support.performance import FAULTS, clean_platform, market_world, performance_of
 from tests.support.reviews import AWKWARD_NAMES, id_of, summary_csv
 from tests.support.server import Client, serving, text_of
@@ -174,3 +176,22 @@ def test_the_command_takes_a_benchmark_and_speaks_plainly(command):
     assert "no manager has the strategy" in command(frame, "--benchmark", "Macro=FTSE 100")
     summary = pd.DataFrame({"sharpe": [1, 0.2], "years": 3}, pd.Index(["A", "B"], name="name"))
     assert "Add a file" in command(summary, "--json")
+
+
+def test_terms_are_only_those_that_were_given():
+    facts = {
+        "capital": [26],
+        "notice_days": [90],
+        "lock_up_end": [np.datetime64("2007-12-01")],
+        "open_to_new": [False],
+    }
+    roster = Roster.of(["A"], money="$m", other={"Fee": np.array(["2%"])}, **facts)
+    assert terms(roster, 0, 26) == {
+        "Status": "Held",
+        "Capital": "$26m",
+        "Open to new money": "No",
+        "Lock-up ends": "1 December 2007",
+        "Notice": "90 days",
+        "Fee": "2%",
+    }
+    assert terms(Roster.of(["A"]), 0, np.nan) == {}

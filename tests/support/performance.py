@@ -16,7 +16,9 @@ from core.review.review import Review
 from tests.support.worlds import returns_in
 
 
-def review_of(managers, benchmarks=None, factors=None, cash=None, settings=None, money="", **facts):
+def review_of(
+    managers, benchmarks=None, factors=None, cash=None, settings=None, money="", other=None, **facts
+):
     """Each fact is a list, in the order of the managers."""
     parts = {"manager": managers, "benchmark": benchmarks, "factor": factors}
     parts = {kind: pd.DataFrame(part) for kind, part in parts.items() if part is not None}
@@ -25,7 +27,10 @@ def review_of(managers, benchmarks=None, factors=None, cash=None, settings=None,
     blanks = Roster.of(platform.roster.names[managers.shape[1] :])
     facts = {fact: [*values, *getattr(blanks, fact)] for fact, values in facts.items()}
     returns = platform.reported if cash is None else replace(platform.reported, cash=np.asarray(cash))
-    roster = Roster.of(platform.roster.names, kind=kinds, money=money, **facts)
+    other = {
+        label: np.array([*cells, *[""] * len(blanks)], dtype=object) for label, cells in (other or {}).items()
+    }
+    roster = Roster.of(platform.roster.names, kind=kinds, money=money, other=other, **facts)
     platform = replace(platform, roster=roster, reported=returns, cash="already excess")
     records = records_of(platform, Measurement())
     dataset = Dataset("test", "key", "sha", {}, ReadBack(), platform, Measurement(), records)

@@ -61,6 +61,19 @@ def test_each_strategy_can_have_its_own_benchmark():
     check({}, [0, 0, 0, 0])
     check({strategy_key("Macro"): id_of("Factor 1")}, [1, 1, 0, 0])
     check({WHOLE_PLATFORM: id_of("Factor 1"), strategy_key("Credit"): id_of("Factor 0")}, [1, 1, 0, 1])
+    facts["other"] = {"Benchmark": ["factor 1", "", "Factor 1", "Not in the file"]}
+    check({strategy_key("Credit"): id_of("Factor 0")}, [1, 0, 0, 0])
+
+
+def test_factors_come_first_unless_benchmarks_are_asked_for():
+    returns, markets, _ = market_world(np.random.default_rng(0), 3, 60, 3)
+    markets.columns = ["Mkt-RF", "SMB", "Index"]
+    parts = returns, markets[["Index"]], markets[["SMB", "Mkt-RF"]]
+    by_factors, by_index = (
+        betas(review_of(*parts, settings={"alpha_against": each}))[0] for each in (None, "benchmarks")
+    )
+    assert by_factors == pytest.approx(ols(returns["Fund 0"], parts[2]).params["Mkt-RF"])
+    assert by_index == pytest.approx(ols(returns["Fund 0"], parts[1]).params["Index"])
 
 
 def test_with_no_market_there_is_no_beta():
