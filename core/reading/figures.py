@@ -21,10 +21,11 @@ FIGURES = {
         r"(ytd|year to date|qtd|itd|since inception|cumulative|cum|annual\w*|rolling|trailing|total year"
         rf"|\d+ ?(y|yr|years?)|累计|今年以来)( ?({RETURN}))?"
     ),
+    "start": r"(beginning|opening|starting|previous|prior) (\w+ )?(value|balance|nav|close|price)",
     "total": (
         rf"(dividend )?(adj\w*|reinvested|bereinigter) ({LEVEL})|({LEVEL}) (adj\w*|reinvested|tr|ajust\w+)"
         r"|(tot(al)? return|tr) (index|nav|level|price)( (gross"
-        r"|net) dvds)?|adjusted|vami|tri|growth of[ \d]+k?"
+        r"|net) dvds)?|adjusted|vami|tri?|(performance|return|wealth) index|cum\w* nav|growth of[ \d]+k?"
         rf"|(nav|price) (with|incl\w*) (dividends?|distributions?|income)( reinvested)?|bvi( index)?"
         r"|复权(单位)?净值|(税引前)?(分配金)?再投資(基準価額)?|수정기준가격?"
     ),
@@ -38,26 +39,31 @@ FIGURES = {
         r"|variacion|variazione|variacao|涨跌[幅额]?|前日比"
     ),
     "amount": (
-        r"aum|volume?n?|net assets?|total net assets|assets under management|shares outstanding|fund size"
+        r"aum|volume?n?|net assets?|total net assets|assets under management|fund size"
         r"|fondsvolumen|encours|patrimonio|vl (patrim liq|total)|wolumen|成交[量额]|资产净值|純資産(総額)?"
     ),
     "quote": r"(bid|offer|ask|sale|repurchase|market|issue) price|ausgabepreis",
     "nav": LEVEL,
-    "account": r"(market|account|portfolio|ending|closing) (value|balance)",
+    "account": (
+        r"(ending |closing )?(market|account|portfolio|ending"
+        r"|closing) (value|balance)|capital account"
+    ),
     "distribution": (
-        r"(ex |cash |income )?(distributions?|dividend[eo]?[ns]?|divs?)"
+        r"(ex |cash |income )?(dist|distributions?|dividend[eo]?[ns]?|divs?)"
         r"|capital gains?|return of capital|payouts?"
         r"|ausschuttung(en)?|uitkering|utdelning|udbytte|utbytte|provento?s|temettu|дивиденды?|分红|派息|分配金|분배금"
     ),
     "outflow": r"redemptions?|withdrawals?|outflows?|rachats?|entnahmen?|auszahlung(en)?|resg(ates?)?|赎回",
     "flow": (
-        r"(net )?(cash ?)?flows?|(net )?(subscriptions?|contributions?|deposits?|inflows?|additions?)"
+        r"(net )?(cash ?)?flows?|(net )?(subscriptions?|contributions?|deposits?"
+        r"|inflows?|additions?|transfers?|capital calls?)"
         r"|souscriptions?|einzahlung(en)?|einlagen?|mittelzufluss|aportes?|aportaciones|captc|captacao|申购"
     ),
     "currency": r"currency|ccy|crncy|wahrung|devise|moneda|valuta|币种",
+    "units": r"(number of )?(units|shares)( (outstanding|held|in issue))?|anteile",
     "splits": r"stock splits",
     "other": (
-        r"open|high|low|capital|assets|weight|shares|units|eroffnung|hoch|tief|ouverture|apertura|maximo|minimo"
+        r"open|high|low|capital|assets|weight|eroffnung|hoch|tief|ouverture|apertura|maximo|minimo"
         r"|otwarcie|najwyzszy|najnizszy|开盘价?|最[高低]价?|始値|高値|安値"
     ),
 }
@@ -69,11 +75,11 @@ WEAK = {
     "nav": "level|last|dernier|ultimo",
     "quote": "bid|offer|ask",
     "account": "value|balance|wert|valeur|valor",
-    "distribution": "income|dist",
+    "distribution": "income",
     "profit": "pnl|p l|profit",
     "other": (
         r"yield|rate|ratio|fees?|expenses?|ter|vol|volatility|rank"
-        r"|premium|discount|count|drawdown|leverage"
+        r"|premium|discount|count|drawdown|leverage|beta|alpha|duration|spread|exposure|sharpe|turnover"
     ),
 }
 READABLE = (

@@ -23,6 +23,7 @@ COLUMN_ROLES = {
     "accumulated": "NAV plus distributions to date",
     "flow": "Money paid in, net",
     "outflow": "Money taken out",
+    "units": "Number of units",
     "currency": "Currency",
     "year": "Calendar year",
     "month": "Calendar month",
@@ -45,7 +46,7 @@ COLUMN_ROLES = {
 }
 RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
 FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled", "currency")
-ADJUSTMENTS = ("distribution", "accumulated", "flow", "outflow", "currency")  # to a NAV's change
+ADJUSTMENTS = ("distribution", "accumulated", "flow", "outflow", "units", "currency")  # to a NAV
 # Roles that many columns can have at once. Any other is one column's, as is any one of a group of rivals.
 SHARED_ROLES = ("manager", "benchmark", "ignore", "class", *ADJUSTMENTS)
 RIVAL_ROLES = (RECORD_ROLES, ("se", "variance"))

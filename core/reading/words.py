@@ -53,7 +53,7 @@ RESULT_WORD = (
     r"|three|five"
 )
 
-CURRENCY = r"usd|eur|gbp|chf|jpy|cad|aud|nzd|sek|nok|dkk|sgd|hkd|cny|inr|brl|zar"
+CURRENCY = r"usd|eur|gbp|chf|jpy|cad|aud|nzd|sek|nok|dkk|sgd|hkd|cny|inr|brl|zar|gbx|pln|czk|huf|mxn|krw|twd"
 UNIT = rf"{CURRENCY}|in|pct|percent|k|m|mm|mn|bn|millions?|000s?"
 
 # Each must match the whole of a header, once `plain` has been applied.
@@ -82,6 +82,10 @@ HEADERS = {
     "currency": (
         r"((fund|base|class|nav|share class) )?(currency|ccy|curr?"
         r"|crncy|wahrung|devise|moneda|valuta|币种)"
+    ),
+    "field": (
+        r"(adj\w* |net |gross |total |monthly |ytd )?(open|high|low|close|volume|price|nav|vami|return|aum)"
+        r"( pct| percent| usd| eur)?|dividends|stock splits"
     ),
     "next": (
         rf"(({RESULT_WORD}) )*(next|later|future|subsequent|forward|oos|out of sample|reali[sz]ed)"
@@ -117,11 +121,12 @@ HEADERS = {
     "unpooled": r"(do not|don t|dont|no|not|never) pool(ed|ing)?|unpooled",
     # What we hold, which unlike a fund's assets is capital in any kind of file.
     "holding": (
-        r"((current|our|total) )?(capital|allocation|allocated|weight|exposure|holdings?|position|invested"
+        r"((current|our|total) )?(capital|allocation|allocated|weight|exposure|holding|position|invested"
         r"|investment|market value|mkt value|mv|balance|amount|notional|kapital|bestand|marktwert|montant)"
         rf"( (invested|allocated|held|size|value|amount|{UNIT}))*"
     ),
-    "size": rf"((fund|total|firm) )*(size|aum|assets|net assets|nav|value|commitment|encours)( ({UNIT}))*",
+    "worth": rf"(nav|value)( ({UNIT}))*",  # capital only if it is too large for the price of a unit
+    "size": rf"((fund|total|firm) )*(size|aum|assets|net assets|commitment|encours)( ({UNIT}))*",
 }
 SHARE_CLASS = re.compile(
     rf"((class|series|[a-z]\d?|\d+|acc\w*|inc\w*|dis\w*|inst\w*|retail|(un)?hedged|{CURRENCY})( |$))+"
@@ -171,3 +176,8 @@ def fact_named(label: str) -> str | None:
 def is_share_class(label: str) -> bool:
     """As `A`, `Class I` and `EUR Acc` are."""
     return len(label) < 40 and SHARE_CLASS.fullmatch(plain(label)) is not None
+
+
+def however_typed(name: str) -> str:
+    """The same for a name in capitals, in another of Unicode's forms, or with a full stop after it."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

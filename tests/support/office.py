@@ -27,8 +27,9 @@ office = resolver.resolve(f"uno:{pipe}StarOffice.ComponentContext")
 desktop = office.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", office)
 book = desktop.loadComponentFromURL(sys.argv[1], "_blank", 0, settings(Hidden=True))
 secret = (NamedValue("CryptoType", "StrongEncryptionDataSpace"), NamedValue("OOXPassword", "sesame"))
+secret = uno.Any("[]com.sun.star.beans.NamedValue", secret)
 for suffix, format, lock in (
-    ("xlsx", "Calc MS Excel 2007 XML", {"EncryptionData": uno.Any("[]com.sun.star.beans.NamedValue", secret)}),
+    ("xlsx", "Calc MS Excel 2007 XML", {"EncryptionData": secret}),
     ("xls", "MS Excel 97", {"Password": "sesame"}),
 ):
     book.storeToURL(f"{sys.argv[2]}/funds.{suffix}", settings(FilterName=format))

@@ -13,6 +13,7 @@ from core.reading.options import Question
 from core.reading.words import month_number
 
 NO_DATE = np.datetime64("NaT", "D")
+ISO = re.compile(r"\d{4}-\d\d-\d\d")
 CLOCK = re.compile(r"[T ,]+\d{1,2}:\d{2}.*$")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+", re.IGNORECASE)
 LOOKS_DATED = re.compile(r"\d\D+\d|[^\W\d]{3}\W*\d\d|\d\W*[^\W\d]{3}")
@@ -34,6 +35,8 @@ EXCEL_EPOCH = np.datetime64("1899-12-30")
 
 
 def _normalised(text: str) -> str:
+    if ISO.fullmatch(text):
+        return text.replace("-", " ")
     text = WEEKDAY.sub("", CLOCK.sub("", text))
     text = re.sub(r"[年月日]|(?<=\d{4})m(?=\d)", " ", text)
     text = re.sub(
@@ -46,7 +49,8 @@ def _normalised(text: str) -> str:
 def _parsed(texts: Sequence[str], formats: Sequence[str]) -> Days:
     dates, pending = np.full(len(texts), NO_DATE), np.array(texts, dtype=object)
     for pattern in formats:
-        todo = np.flatnonzero(np.isnat(dates))
+        if not (todo := np.flatnonzero(np.isnat(dates) & (pending != ""))).size:
+            break
         found = pd.to_datetime(pending[todo], format=pattern, errors="coerce")
         if "%y" in pattern:  # 65 is 1965, not 2065
             found = found.where(found.year <= pd.Timestamp.now().year + 10, found - pd.DateOffset(years=100))
@@ -86,7 +90,10 @@ def are_dates(texts: Sequence[str]) -> np.ndarray:
 
 def from_numbers(texts: Sequence[str]) -> Days:
     """Dates written as 20240131, 202401, 2024.01, 01.2024 or 2024, or counted as Excel or Unix does."""
-    dates, texts = np.full(len(texts), NO_DATE), [re.sub(r"\.0+$", "", text) for text in texts]
+    dates = np.full(len(texts), NO_DATE)
+    if all("-" in text for text in texts):
+        return dates
+    texts = [re.sub(r"\.0+$", "", text) for text in texts]
     for shape, pattern in (
         (r"\d{8}", "%Y%m%d"),
         (r"\d{6}", "%Y%m"),

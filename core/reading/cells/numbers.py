@@ -43,6 +43,8 @@ def parse_numbers(texts: np.ndarray) -> Numbers:
         grouped = np.where(could_be_grouped, np.round(value * 1000), np.nan)
     with_point, with_comma = np.where(comma >= 0, grouped, value), np.where(point >= 0, grouped, value)
     scaled = np.zeros(texts.shape, dtype=bool)
-    for index in np.flatnonzero(np.isnan(value)):
-        with_point[index], with_comma[index], scaled[index] = dressed(texts[index])
+    others = np.flatnonzero(np.isnan(value))
+    for index, text in zip(others.tolist(), texts[others].tolist(), strict=True):
+        if not text[:4].isalpha():  # a name, since no currency is so long
+            with_point[index], with_comma[index], scaled[index] = dressed(text)
     return Numbers(with_point, with_comma, np.strings.find(texts, "%") >= 0, scaled)

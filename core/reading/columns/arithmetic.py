@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
@@ -27,6 +28,7 @@ class Link:
     return        that, with distributions in some periods
     total         a level that grows alike, but for distributions
     accumulated   the level plus distributions to date
+    other         its open, high or low
     outgrowing    a level that gains on it in every period, by distributions or for want of fees
     """
 
@@ -156,7 +158,30 @@ class Ledger:
                 share, kind = max(readings(self._moves(column), self._moves(level)), key=lambda each: each[0])
                 if share >= AGREEING:
                     found[Link(column, level, kind)] = share
-        return sorted(found, key=lambda link: -found[link])
+        return self._quotes() + sorted(found, key=lambda link: -found[link])
+
+    def moves_with(self, level: int, units: int) -> bool:
+        """Whether a level is the value of all the units, and so is far calmer divided by their number."""
+        value, count = self._moves(level), self._moves(units)
+        with np.errstate(all="ignore"):
+            each = (1 + value.growth) / (1 + count.growth) - 1
+            known = np.isfinite(each)
+            return bool(known.sum() > FEWEST_MOVES and each[known].var() < 0.7 * value.growth[known].var())
+
+    def _quotes(self) -> list[Link]:
+        """Open, high, low and close, under any headers: two levels that keep crossing, between two others."""
+        if not 4 <= len(self.levels) <= ALL_PAIRS_UP_TO:
+            return []
+        for four in sliding_window_view(sorted(self.levels), 4).tolist():
+            prices = np.array([self.numbers(column) for column in four])
+            prices = prices[:, ~np.isnan(prices).any(axis=0)]
+            if prices.shape[1] < 4 * FEWEST_MOVES:
+                continue
+            bounds = (prices == prices.max(axis=0)).all(axis=1) | (prices == prices.min(axis=0)).all(axis=1)
+            if bounds.sum() == 2 and np.mean(np.diff(np.diff(prices[~bounds], axis=0)[0] > 0)) > 0.3:
+                close = four[np.flatnonzero(~bounds)[-1]]
+                return [Link(column, close, "other") for column in four if column != close]
+        return []
 
     def share_of(self, column: int, level: int) -> tuple[float, bool]:
         """A column's usual amount as a share of a level, and whether its amounts come only now and then."""

@@ -8,13 +8,14 @@ from core.reading.figures import PRICES, READABLE, RETURNS
 from core.reading.options import ADJUSTMENTS
 
 LARGEST_DISTRIBUTION, LARGEST_EACH_PERIOD = 0.2, 0.03  # as shares of the NAV
+LIKELY_EACH_PERIOD = 0.012
 LARGEST_UNIT_PRICE = 100_000
 AMOUNT = "An amount, such as the fund's assets, and not a return."
 
 
 def by_arithmetic(ledger: Ledger, figures: dict[int, str]) -> list[Link]:
     """Fills in the figures that the headers do not give, from the links that are sure."""
-    links = [link for link in ledger.links if link.kind != "outgrowing"]
+    links = [link for link in ledger.links if link.kind != "outgrowing" or figures[link.column] == "total"]
     for link in links:
         if figures[link.column] in ("", "change", "nav") and figures[link.level] != "amount":
             figures[link.column] = link.kind
@@ -56,11 +57,13 @@ def could_be_paid(ledger: Ledger, column: int, level: int) -> bool:
 
 def _ask_about(survey: Survey, ledger: Ledger, column: int, price: int) -> None:
     """An unknown figure beside a price must be harmless to ignore."""
-    if Link(column, price, "outgrowing") in ledger.links:
-        raise survey.ask_role(column, ("value", "ignore"))
     share, now_and_then = ledger.share_of(column, price)
     is_flag = np.isin(np.nan_to_num(ledger.numbers(column)), (0, 1)).all()
-    if share > 0.0005 and not is_flag and (now_and_then or could_be_paid(ledger, column, price)):
+    if (
+        share > 0.0005
+        and not is_flag
+        and (now_and_then or (share < LIKELY_EACH_PERIOD and could_be_paid(ledger, column, price)))
+    ):
         raise survey.ask_role(column, ("distribution", "flow", "outflow", "ignore"))
 
 
@@ -69,18 +72,24 @@ def set_beside(ledger: Ledger, figures: dict[int, str], read: int) -> None:
     survey, given = ledger.survey, set(figures.values())
     # Yahoo's download has Close beside Stock Splits only once it has been adjusted for dividends.
     is_price = figures[read] in PRICES and (figures[read] or read in ledger.levels) and "splits" not in given
+    by_units = any(figure == "units" and ledger.moves_with(read, c) for c, figure in figures.items())
     header = survey.headers[read]
     for column, figure in figures.items():
         survey.owners[column] = read
         if survey.roles[column] is not None:
             continue
-        repeats = figure == "accumulated" and "distribution" in given
-        if figure == "currency" or (figure in ADJUSTMENTS and is_price and not repeats):
+        if is_price and figure in ("", "span") and Link(column, read, "outgrowing") in ledger.links:
+            raise survey.ask_role(column, ("value", "ignore"))
+        idle = (figure == "accumulated" and "distribution" in given) or (figure == "units" and not by_units)
+        idle |= by_units and figure in ("flow", "outflow")
+        if figure == "currency" or (figure in ADJUSTMENTS and is_price and not idle):
             survey.roles[column] = figure
         elif figure in ("distribution", "flow", "outflow"):
             survey.ignore(column, f"“{header}” already allows for it.")
         elif figure:
-            survey.ignore(column, AMOUNT if figure == "amount" else f"Another figure, beside “{header}”.")
+            survey.ignore(
+                column, AMOUNT if figure in ("amount", "units") else f"Another figure, beside “{header}”."
+            )
         elif survey.numeric[column]:
             if is_price:
                 _ask_about(survey, ledger, column, read)

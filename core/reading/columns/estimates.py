@@ -1,6 +1,8 @@
 """The columns of a summary: a record, and its error or length."""
 
 from core.errors import InputError
+from core.reading.cells.numbers import stated_size
+from core.reading.columns.choice import LARGEST_UNIT_PRICE
 from core.reading.columns.facts import give_facts
 from core.reading.columns.survey import Survey
 from core.reading.figures import RETURNS, figure_of
@@ -92,3 +94,7 @@ def summary_roles(survey: Survey) -> None:
     survey.give("capital", survey.free(survey.amounts, "capital"))
     give_facts(survey)
     survey.give("capital", survey.free(survey.amounts, "size"))
+    for column in survey.free(survey.amounts, "worth"):
+        small = survey.numbers(survey.table.codes[:, column]) < LARGEST_UNIT_PRICE
+        if small.mean() < 0.5 or stated_size(survey.headers[column]) > 1:
+            survey.give("capital", [column])

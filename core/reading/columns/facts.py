@@ -15,7 +15,7 @@ from core.reading.columns.names import NamedRows
 from core.reading.columns.survey import Survey
 from core.reading.options import FACT_ROLES, Question
 from core.reading.readback import ReadBack
-from core.reading.words import fact_named, means, plain
+from core.reading.words import fact_named, however_typed, means, plain
 
 YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si"}
 CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
@@ -30,10 +30,16 @@ class Fact:
     rows: Ints
 
 
+def _is_ranking(survey: Survey, column: int) -> bool:
+    """As a "Position" of 1, 2, 3 is."""
+    numbers = np.sort(survey.numbers(survey.table.codes[:, column]))
+    return np.array_equal(numbers, np.arange(1, numbers.size + 1))
+
+
 def give_facts(survey: Survey) -> None:
     for column in survey.free(survey.filled)[:200]:
         role = fact_named(survey.headers[column])
-        if role and (role != "capital" or survey.amounts[column]):
+        if role and (role != "capital" or (survey.amounts[column] and not _is_ranking(survey, column))):
             survey.give(role, [column])
 
 
@@ -114,7 +120,9 @@ def read_facts(facts: dict[str, Fact], survey: Survey, readback: ReadBack) -> di
         else:  # one label, however it was typed
             spelt: dict[str, str] = {}
             tidy = (" ".join(text.split()) for text in texts)
-            found[role] = np.array([spelt.setdefault(text.casefold(), text) for text in tidy], dtype=object)
+            found[role] = np.array(
+                [spelt.setdefault(however_typed(text), text) for text in tidy], dtype=object
+            )
     return found
 
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 
 from core.reading.columns.choice import AMOUNT, best_of, could_be_paid, preference, set_beside
-from core.reading.columns.names import UNNAMED
 from core.reading.columns.owners import Owners
 from core.reading.figures import READABLE
 from core.reading.options import ADJUSTMENTS, Question
@@ -70,7 +69,7 @@ def _settle(owners: Owners, group: list[int]) -> None:
         survey.roles[column] = "manager"
     if not read:
         for column in group:
-            if owners.figures[column] == "amount":
+            if owners.figures[column] == "amount" or owners.label(column) == "shares outstanding":
                 survey.ignore(column, AMOUNT)
         return
     beside = [column for column in group if column not in read and not _stands_alone(owners, column, read[0])]
@@ -79,7 +78,7 @@ def _settle(owners: Owners, group: list[int]) -> None:
             survey.roles[column] = fact_named(owners.label(column))
     set_beside(owners.ledger, {column: owners.figures[column] for column in (read[0], *beside)}, read[0])
     if len(read) == 1 and (beside or read[0] in owners.sure):
-        survey.names[read[0]] = owners.name(read[0]) or UNNAMED
+        survey.names[read[0]] = owners.name(read[0]) or survey.headers[read[0]]
 
 
 def settle_groups(owners: Owners) -> None:

@@ -12,7 +12,7 @@ from core.reading.columns.dates import checked_dates
 from core.reading.columns.survey import Survey
 from core.reading.limits import check_managers
 from core.reading.readback import ReadBack
-from core.reading.words import is_share_class, means
+from core.reading.words import however_typed, is_share_class, means
 
 UNNAMED = "Manager"
 
@@ -80,7 +80,7 @@ def _holds_classes(survey: Survey, column: int) -> bool:
 def _merged_by_case(names: list[str], index: Ints, dates: Days, readback: ReadBack) -> Ints:
     """A name retyped in capitals carries on the same record, unless both spellings report for one date."""
     first: dict[str, int] = {}
-    same_as = np.array([first.setdefault(name.casefold(), place) for place, name in enumerate(names)])
+    same_as = np.array([first.setdefault(however_typed(name), place) for place, name in enumerate(names)])
     if len(first) == len(names):
         return same_as
     reports = np.unique(index + len(names) * dates.astype(int))
@@ -88,9 +88,9 @@ def _merged_by_case(names: list[str], index: Ints, dates: Days, readback: ReadBa
     together, counts = np.unique(same_as[spelling] + len(names) * days, return_counts=True)
     apart = np.isin(same_as, together[counts > 1] % len(names))
     if apart.any():
-        readback.note("Names that differ only in letter case, but share dates, were kept apart.")
+        readback.note("Names that differ only in how they are typed, but share dates, were kept apart.")
     if (~apart & (same_as != np.arange(len(names)))).any():
-        readback.note("Names that differ only in letter case were read as one manager.")
+        readback.note("Names that differ only in how they are typed were read as one manager.")
     return np.where(apart, np.arange(len(names)), same_as)
 
 

@@ -7,6 +7,7 @@ from core.reading.columns.choice import by_arithmetic, could_be_paid
 from core.reading.columns.not_managers import not_managers
 from core.reading.figures import LEVELS, PRICES, READABLE, as_typed, figure_of, is_figure, split_header
 from core.reading.options import ADJUSTMENTS
+from core.reading.table.headers import MOST_FIGURES
 from core.reading.table.raw import without_place
 from core.reading.words import is_share_class, plain
 
@@ -41,19 +42,31 @@ class Owners:
         # Labels that repeat under every manager are figures in any language, unless they are share classes.
         regular = len(pairs) == len(labels) * len(managers) and not all(map(is_share_class, labels))
         are_figures = regular or any(map(is_figure, labels))
-        for column, header in self.headers.items():
+        for column in self.headers:
             if are_figures and column in pairs:
                 name, label = pairs[column]
                 self.of[column], self.figures[column] = name, figure_of(label)
                 self._typed[name] = name
                 self.sure.add(column)
             else:
-                self.of[column], self.figures[column] = split_header(header)
+                self.of[column], self.figures[column] = self._split(column)
+            if self.survey.text[column] and not self.figures[column] and self.survey.holds_currencies(column):
+                self.figures[column] = "currency"
+
+    def _split(self, column: int) -> tuple[str, str]:
+        """A fund may be called "Global Currency" or, among returns, just "Dividend"."""
+        manager, figure = split_header(self.headers[column])
+        needs_a_nav = not manager and figure in ("change", "price-return", *ADJUSTMENTS)
+        if self.survey.numeric[column] and (figure == "currency" or (needs_a_nav and not self.ledger.levels)):
+            return plain(self.headers[column]), ""
+        return manager, figure
 
     def _as_one_fund(self) -> None:
         """Where most headers name a figure and nobody, the rest are that fund's figures too."""
         columns = [column for column in self.headers if self.survey.numeric[column]]
-        bare = [column for column in columns if not self.of[column] and self.figures[column]]
+        if not self.ledger.levels or len(columns) > MOST_FIGURES:
+            return
+        bare = [column for column in columns if is_figure(self.headers[column])]
         if len(bare) < 2 or len({self.headers[column] for column in bare}) < len(bare):
             return
         others = not_managers([self.headers[column] for column in columns if column not in bare] + [""])

@@ -1,6 +1,7 @@
 """What the columns hold, from which their roles are guessed."""
 
 import contextlib
+import re
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from core.reading.cells.numbers import LARGEST_NUMBER
 from core.reading.cells.values import CellKind
 from core.reading.options import COLUMN_ROLES, Question, ReadOptions
 from core.reading.table.raw import RawTable
-from core.reading.words import means, plain
+from core.reading.words import CURRENCY, means, plain
 
 HEADERS_READ = 200  # a table with more columns than this is a column a manager
 
@@ -127,6 +128,11 @@ class Survey:
 
     def _steps(self, column: int) -> np.ndarray:
         return np.diff(self.table.values.numbers.with_point[self.table.codes[:, column]])
+
+    def holds_currencies(self, column: int) -> bool:
+        """Whatever its header."""
+        texts = self.table.values.text[pd.unique(self.table.codes[:, column])[:50]].tolist()
+        return bool(self.text[column]) and all(re.fullmatch(f"{CURRENCY}|", text.lower()) for text in texts)
 
     def is_counter(self, column: int) -> bool:
         steps = self._steps(column)

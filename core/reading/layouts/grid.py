@@ -1,12 +1,16 @@
 """A factsheet: a row for each manager and year, and a column a month."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.errors import InputError
+from core.reading.cells.values import CellKind
 from core.reading.columns.dates import month_ends
 from core.reading.columns.facts import facts_of_rows, give_facts
 from core.reading.columns.names import find_rest_of_name, named_rows
 from core.reading.columns.survey import Survey
+from core.reading.figures import RETURNS, figure_of, is_figure
 from core.reading.options import ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations, entries_in
@@ -21,6 +25,28 @@ def recognises(survey: Survey) -> bool:
     )
 
 
+def _carry_years_down(survey: Survey, year: int) -> None:
+    """A year may stand once for several rows, such as the fund's and its benchmark's."""
+    table, codes = survey.table, survey.table.codes.copy()
+    blank = table.kinds[:, year] == CellKind.EMPTY
+    for column in np.flatnonzero(survey.text):
+        labels, counts = np.unique(codes[blank, column], return_counts=True)
+        again = blank & np.isin(codes[:, column], labels[(counts > 1) & (labels > 0)])
+        codes[again, year] = table.filled_down(year)[again]
+    survey.table = replace(table, codes=codes)
+
+
+def _keep_one_figure(survey: Survey) -> None:
+    """Each year may have a row a figure, such as Gross and Net."""
+    for column in survey.free(survey.text):
+        labels, index = survey.table.distinct(column)
+        figures = [figure_of(label) if is_figure(label) else "" for label in labels[:20]]
+        if len(labels) > 1 and all(figures) and (best := [each for each in RETURNS if each in figures]):
+            kept = figures.index(best[0])
+            survey.table = survey.table.keep(index == kept)
+            survey.ignore(column, f"Only the rows marked “{labels[kept]}” are read.")
+
+
 def assign_roles(survey: Survey) -> None:
     for column in survey.free():
         survey.roles[column] = "value" if month_of(survey.headers[column]) else None
@@ -29,9 +55,11 @@ def assign_roles(survey: Survey) -> None:
         survey.roles[column] = None
     numbers = [column for column in survey.free(survey.whole) if survey.numeric_dates(column)]
     survey.give("year", named + dates + numbers)
-    survey.give("name", survey.free(None, "name") + survey.free(survey.text))
-    if not {"year", "value"} <= set(survey.roles):
+    if (year := survey.column("year")) is None or not survey.has("value"):
         raise InputError("A factsheet grid needs a column for the year, and columns named Jan to Dec.")
+    _carry_years_down(survey, year)
+    _keep_one_figure(survey)
+    survey.give("name", survey.free(None, "name") + survey.free(survey.text))
     find_rest_of_name(survey, survey.columns("value"))
     give_facts(survey)
 

@@ -12,7 +12,7 @@ from core.reading.columns.facts import facts_of_rows, give_facts
 from core.reading.columns.names import find_rest_of_name, managers_of, named_rows
 from core.reading.columns.not_managers import not_managers
 from core.reading.columns.survey import HEADERS_READ, Survey
-from core.reading.figures import LEVELS, READABLE, figure_of, is_figure, split_header
+from core.reading.figures import READABLE, figure_of, is_figure
 from core.reading.options import ADJUSTMENTS, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Adjustment, Observations, entries_in
@@ -24,21 +24,12 @@ SEVERAL_RATIOS = (
 )
 
 
-def _is_one_fund(survey: Survey, numeric: list[int]) -> bool:
-    """One manager's return beside its NAV, or its open, high, low and close."""
-    headers = [survey.headers[column] for column in numeric]
-    if len(numeric) < 2 or not all(map(is_figure, headers)):
-        return False
-    figures = [split_header(header)[1] for header in headers]
-    return all(figures) or any(figure in LEVELS for figure in figures)
-
-
 def recognises(survey: Survey) -> bool:
     if (dates := survey.column("date", "year")) is None:
         return False
     rows, numeric = len(survey.table.rows), survey.free(survey.numeric)
-    if _is_one_fund(survey, numeric):
-        return True
+    if len(numeric) > 1 and all(means(survey.headers[column], "field") for column in numeric):
+        return True  # one manager's return beside its NAV, or its open, high, low and close
     names = survey.columns("name") or survey.best_names() or survey.free(survey.whole)
     if survey.variety(dates) == 1 or not names or 2 * survey.variety(names[0]) > rows:
         return False
@@ -100,6 +91,7 @@ def _find_figures(survey: Survey) -> None:
     survey.figures = {
         column: figure_of(headers[column]) for column in sorted(columns + survey.columns("value"))
     }
+    survey.figures |= dict.fromkeys(filter(survey.holds_currencies, survey.free(survey.text)), "currency")
     survey.figures |= {column: str(survey.roles[column]) for column in survey.columns(*ADJUSTMENTS)}
 
 
@@ -110,7 +102,11 @@ def assign_roles(survey: Survey) -> None:
     numbered = [
         c for c in survey.free(survey.whole) if 2 * survey.variety(c) <= rows and not is_figure(headers[c])
     ]
-    survey.give("name", [c for c in survey.best_names() if not is_figure(headers[c])] or numbered)
+    survey.give(
+        "name",
+        [c for c in survey.best_names() if not is_figure(headers[c]) or means(headers[c], "name")]
+        or numbered,
+    )
     _find_figures(survey)
     numeric = [column for column in survey.figures if survey.numeric[column]]
     find_rest_of_name(survey, [column for column in numeric if column not in numbered])

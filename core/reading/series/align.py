@@ -136,6 +136,17 @@ def _after_gaps(history: History, periods: Ints, frequency: Frequency, counted: 
     return missing & history.each(history.navs) & (history.gaps > 0)
 
 
+def _without_launches(history: History, periods: Ints, readback: ReadBack) -> tuple[History, Ints]:
+    """A first NAV in the same period as the second is a launch part of the way through it."""
+    first = history.edges[:-1][history.navs & (history.counts > 2)]
+    if not (first := first[periods[first] == periods[first + 1]]).size:
+        return history, periods
+    launches, returns = np.isin(np.arange(periods.size), first), history.returns.copy()
+    history.list_unused(launches, "The record starts with the first whole period.", readback)
+    returns[first + 1] = np.nan
+    return replace(history, returns=returns).keep(~launches), periods[~launches]
+
+
 def aligned(history: History, frequency: Frequency, stated: bool, readback: ReadBack) -> Panel:
     """`stated` is whether the analyst gave the frequency, and so may be saying that the dates mislead."""
     quick = np.zeros(len(history.names), dtype=bool)
@@ -154,6 +165,7 @@ def aligned(history: History, frequency: Frequency, stated: bool, readback: Read
         cells = fast_periods[last], fast.series[last]
         returns[cells], rows[cells] = growth, fast.rows[last]
         history, periods = history.keep(~faster), periods[~faster]
+    history, periods = _without_launches(history, periods, readback)
     if not (kept := once_each(history, periods, "M" if frequency.months else "D", (), readback)).all():
         history, periods = history.keep(kept), periods[kept]
     returns[periods, history.series], rows[periods, history.series] = history.returns, history.rows

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Bools
 from core.errors import InputError
+from core.platform.calendar import DAILY
 from core.reading.columns.not_managers import A_PRODUCT
 from core.reading.options import EXCESS, RATE, Question, ReadOptions
 from core.reading.series.history import History
@@ -19,8 +20,8 @@ SOUNDS_LIKE_CASH = re.compile(
     r"|cetes|geldmarkt\w*|zins\w*|taux|monetaire)\b"
     r"|利率|国债"
 )
-QUIET = 0.003  # a year: the noise in cash's returns, apart from the drift of rates
-PERSISTENT = 0.6
+QUIET = 0.005  # a year: the noise in cash's returns, apart from the drift of rates
+PERSISTENT = 0.7  # a series' steps, as a share of its spread
 
 
 def annual_rate(text: str) -> float | None:
@@ -77,7 +78,9 @@ def cash_by_behaviour(history: History, judged: Bools, sounding: Bools, must_ask
         return []
     spread, steps = history.moments(returns)[1], steps_of(history, returns)
     noise = steps * np.sqrt(history.per_year / 2)
-    behaves = ~losing & ((noise < np.where(sounding, 2, 1) * QUIET) | (steps < PERSISTENT * spread))
+    # A smoothed credit fund can be as quiet as monthly cash, but its returns do not drift as rates do.
+    quiet = (noise < QUIET) & (sounding | (history.per_year > DAILY))
+    behaves = ~losing & (quiet | (steps < PERSISTENT * spread))
     throughout = history.spans > 0.8 * history.spans.max()
     found = (
         judged

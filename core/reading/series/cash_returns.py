@@ -71,7 +71,7 @@ def _could_be_annual(history: History, series: int) -> bool:
     bills = np.interp(years, 2001 + np.arange(len(BILLS)), BILLS, OTHER_YEARS, OTHER_YEARS).mean() / 100
     varies, is_rate = np.ptp(returns) > 0, CALLED_RATE.search(words)
     tracks_bills = bills / 3 < as_written < 2 * bills + 0.0003
-    margin = 0.005 if varies and (is_rate or tracks_bills) else 0.05 if is_rate else 0.1
+    margin = (0.005 if is_rate or tracks_bills else 0.035) if varies else (0.05 if is_rate else 0.1)
     return bool(paid > min(1.5 * bills + margin, HIGHEST_USUAL_RATE) or as_written < -0.001)
 
 

@@ -112,8 +112,8 @@ def once_each(history: History, periods: Ints, shown: str, quiet: Sequence[str],
         period = np.datetime64(int(history.days[at]), "D").astype(f"datetime64[{shown}]")
         raise InputError(
             f"Rows {first} and {second} give {history.names[history.series[at]]} different values for"
-            f" {period}. If they are two share classes, name them apart. If not, correct a date or delete the"
-            " row that is wrong."
+            f" {period}. If they are two managers or classes, name them apart. If not, correct a date or"
+            " delete the row that is wrong."
         )
     listed = ~np.isin(history.series[again], [history.names.index(name) for name in quiet])
     for row in np.unique(history.rows[again[listed]]):

@@ -1,5 +1,7 @@
 """From NAVs to total returns: distributions are added, and money paid in and changes of currency are not."""
 
+import re
+
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
@@ -12,6 +14,16 @@ from core.reading.series.observations import Adjustment, Observations
 CLEAR, BEYOND_CHANCE = 4, 7  # log likelihood ratios
 HIGHEST_YIELD = 0.3
 NEGLIGIBLE = 1e-4
+CURRENCY_SIGN = re.compile(r"[$€£¥₹₩]|[A-Z]{3}")
+# Money paid in may be signed as the investor sees it, or be in thousands or millions.
+FLOW_SCALES = (1, -1, 1e3, 1e6)
+
+
+def _written_currencies(found: Observations) -> list[Adjustment]:
+    """NAVs that are written with their currency, as in £98.20, say when it changes."""
+    codes = found.entries.codes
+    signed = any(map(CURRENCY_SIGN.search, found.values.text[codes[:: codes.size // 200 + 1]].tolist()))
+    return [Adjustment("currency", "", found.entries)] * signed
 
 
 class Totals:
@@ -19,14 +31,15 @@ class Totals:
 
     def __init__(self, history: History, found: Observations, mark: str, options: ReadOptions) -> None:
         self.history, self.found, self.mark, self.options = history, found, mark, options
+        self.adjustments = found.adjustments + _written_currencies(found)
         self.figures = np.array(found.figures or [""] * len(history.names))
         self.prices = history.navs & np.isin(self.figures, PRICES)
-        self.before = history.before(history.numbers)
-        self.keys = keys_of(history.series, history.days) if found.adjustments else np.zeros(0, dtype=int)
+        self.levels, self.before = history.numbers, history.before(history.numbers)
+        self.keys = keys_of(history.series, history.days) if self.adjustments else np.zeros(0, dtype=int)
         self.applied: dict[str, Bools] = {}  # in words → by series
 
     def _given(self, *roles: str) -> list[Adjustment]:
-        return [each for each in self.found.adjustments if each.role in roles]
+        return [each for each in self.adjustments if each.role in roles]
 
     def _placed(self, given: Adjustment, among: Bools) -> tuple[Ints, Ints]:
         """Its entries in order, once each, and the first NAV on or after each."""
@@ -55,7 +68,7 @@ class Totals:
 
     def _growth(self, gained: Floats | float = 0, invested: Floats | float = 0) -> Floats:
         with np.errstate(all="ignore"):
-            return (self.history.numbers + gained + invested) / (self.before + invested) - 1
+            return (self.levels + gained + invested) / (self.before + invested) - 1
 
     def _calming(self, adjusted: Floats, plain: Floats) -> float:
         """The evidence that an adjustment belongs: it takes jumps out of the returns, and puts none in."""
@@ -74,6 +87,16 @@ class Totals:
             ignore: {"roles": {each.header: "ignore" for each in given}},
         }
         return Question(text, answers)
+
+    def _per_unit(self, readback: ReadBack) -> None:
+        for each in self._given("units"):
+            amounts, at, _ = self._amounts(each, readback)
+            counted = np.isin(np.arange(self.prices.size), self.history.series[at])
+            units = np.where(self.history.each(counted), np.nan, 1)
+            units[at] = np.where(amounts > 0, amounts, np.nan)
+            self.levels = self.levels / units
+            self.before = self.history.before(self.levels)
+            self.applied["per unit"] = self.applied.get("per unit", False) | counted
 
     def _distributions(self, readback: ReadBack) -> Floats:
         history, given = self.history, self._given("distribution")
@@ -112,11 +135,13 @@ class Totals:
         plain = self._growth(paid)
         if not (np.abs(flows) > NEGLIGIBLE * self.before).any():
             return plain
-        # Some statements sign money paid in as the investor sees it.
-        signed = [self._growth(paid - sign * flows, sign * invested) for sign in (1, -1)]
-        evidence, reverse = (self._calming(each, plain) for each in signed)
-        if not self._confirmed(given) and max(evidence, reverse) < CLEAR:
-            if evidence < -CLEAR:
+        tried = [
+            self._calming(self._growth(paid - scale * flows, scale * invested), plain)
+            for scale in FLOW_SCALES
+        ]
+        scale = FLOW_SCALES[int(np.argmax(tried))] if max(tried) > CLEAR else 1
+        if not self._confirmed(given) and max(tried) <= CLEAR:
+            if tried[0] < -CLEAR:
                 readback.note(
                     f"The NAVs do not move with “{given[0].header}”, so they were taken as prices of a unit."
                 )
@@ -127,23 +152,26 @@ class Totals:
                     given, text, "An account: take the flows out", "A unit: the flows do not matter"
                 )
         self.applied["less flows"] = history.total(np.abs(flows) > 0) > 0
-        return signed[reverse > max(evidence, CLEAR)]
+        return self._growth(paid - scale * flows, scale * invested)
 
     def _changes_of_currency(self) -> Bools:
         changed = np.zeros(self.history.numbers.size, dtype=bool)
         for each in self._given("currency"):
             order, at = self._placed(each, self.history.navs)
             codes, index = np.unique(each.entries.codes[order], return_inverse=True)
-            currency = np.unique(np.strings.upper(self.found.values.text[codes]), return_inverse=True)[1][
-                index
-            ]
-            same_series = np.diff(each.entries.series[order]) == 0
-            changed[at[1:][same_series & (np.diff(currency) != 0)]] = True
+            texts = self.found.values.text[codes].tolist()
+            names = [text.upper() if each.header else "".join(CURRENCY_SIGN.findall(text)) for text in texts]
+            currency = np.array(names, dtype=str)[index]
+            series, at, currency = (
+                part[currency != ""] for part in (each.entries.series[order], at, currency)
+            )
+            changed[at[1:][(np.diff(series) == 0) & (currency[1:] != currency[:-1])]] = True
         return changed
 
     def returns(self, readback: ReadBack) -> Floats:
-        if not self.found.adjustments:
+        if not self.adjustments:
             return self._growth()
+        self._per_unit(readback)
         returns, changed = self._flows(self._distributions(readback), readback), self._changes_of_currency()
         self.history.list_unused(
             changed, "The currency changes here, so this period has no return.", readback

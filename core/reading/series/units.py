@@ -1,5 +1,6 @@
 """Whether the numbers are decimal returns, percentages or NAVs, and the returns that they come to."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,7 @@ LABELS = {
 # Annual volatility, read as a decimal, that only percentages reach; and that percentages seldom stay under.
 SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
 NOT_RETURNS = 250
+SAYS_PERCENT = re.compile(r"%\)?$|\(%|(?<![a-z])(pct|percent|PCT|PERCENT)(?![a-z])|P(ct|ercent)(?![a-z])")
 MOST_PERSISTENT = 0.8  # the wandering of returns whose autocorrelation is 0.68
 DECIMAL_OR_PERCENT = (
     "These returns could be decimals or percentages, and cash makes that matter. Which are they?"
@@ -48,7 +50,7 @@ def _levels(history: History, ranked: Bools, figures: list[str]) -> Bools:
         wandering, unsteadiness = steps / spread, steps / mean
     filled = ranked & (count > 0)
     positive = history.total((history.numbers < 0) | history.percent) == 0
-    called_levels, called_returns = np.isin(figures, LEVELS), np.isin(figures, RETURNS)
+    called_levels, called_returns = np.isin(figures, LEVELS) & ranked, np.isin(figures, RETURNS)
     if not filled.any() or positive[filled].mean() < 0.8:
         levels = positive & ((mean > 20) | called_levels) & (count > 5) & (wandering < 1)
         if _typical(wandering[filled & (count > 20) & ~(levels & called_levels)]) < MOST_PERSISTENT:
@@ -81,14 +83,6 @@ def _levels(history: History, ranked: Bools, figures: list[str]) -> Bools:
     )
 
 
-def _says_percent(label: str) -> bool:
-    return (
-        "%" in label.replace("%)", "%")[-1:]
-        or "(%" in label
-        or bool({"pct", "percent"} & set(plain(label).split()))
-    )
-
-
 def _percent_series(history: History, among: Bools, ranked: Bools) -> tuple[Bools, bool]:
     """The series whose bare numbers are percentages, and whether that is in doubt."""
     if (history.total(history.percent) > 0)[among].any():
@@ -99,7 +93,7 @@ def _percent_series(history: History, among: Bools, ranked: Bools) -> tuple[Bool
     mean, spread = history.moments(history.numbers)
     size = np.fmax(spread * np.sqrt(history.per_year), np.abs(mean) * history.per_year)
     usual = _typical(size[among & (ranked if (among & ranked).any() else size > 0)])
-    stated = np.array([_says_percent(label) for label in history.labels])
+    stated = np.array([bool(SAYS_PERCENT.search(label)) for label in history.labels])
     doubt = bool(SURELY_DECIMAL < usual < SURELY_PERCENT and not stated[ranked].all())
     if usual > NOT_RETURNS:
         raise InputError(

@@ -1,7 +1,7 @@
 """Headers on several rows: managers, their codes, their figures and facts about them."""
 
-from collections.abc import Iterable
-from itertools import accumulate, combinations
+from collections import Counter
+from itertools import combinations
 
 import numpy as np
 
@@ -53,12 +53,34 @@ def _gives_figures(labels: list[str]) -> bool:
     ) >= max(len(distinct), 2)
 
 
+def _spanning(upper: list[str], lower: list[str]) -> list[str]:
+    """A label that stands once over several columns, repeated over each.
+
+    A merged cell has its text in its first column. One that was only centred is placed by the labels below,
+    which start again for each.
+    """
+    uses, runs, seen = Counter(lower), [list[int]()], set[str]()
+    for column in (column for column, label in enumerate(lower) if label and uses[label] > 1):
+        if lower[column] in seen:
+            runs.append([])
+            seen.clear()
+        runs[-1].append(column)
+        seen.add(lower[column])
+    spanning = list(upper)
+    for column in range(1, len(upper)):
+        spanning[column] = upper[column] or spanning[column - 1]
+    above = [{upper[column] for column in run} - {""} for run in runs]
+    if len({len(run) for run in runs}) == 1 and all(len(labels) == 1 for labels in above):
+        for run, (label,) in zip(runs, above, strict=True):
+            spanning[run[0] : run[-1] + 1] = [label] * (run[-1] + 1 - run[0])
+    return spanning
+
+
 def paired(stack: list[list[str]]) -> list[tuple[str, str]] | None:
     """Each column's manager, and its figure or the rest of its name, from two rows that tell all apart."""
     found = []
     for upper, lower in combinations(stack, 2):
-        # A merged cell has its text in its first column.
-        spanning: Iterable[str] = accumulate(upper, lambda last, label: label or last)
+        spanning = _spanning(upper, lower)
         pairs = [
             (above, below) if below else (typed, "")
             for above, typed, below in zip(spanning, upper, lower, strict=True)

@@ -15,7 +15,7 @@ MANY_DATES = 12  # enough to head a record, however many facts stand before them
 def dates_across(top: Ints, labels: Ints, body: Ints, values: Values) -> tuple[Ints, Bools]:
     """The row of dates at the top, or those of starts and ends, and the columns that they head."""
     dated = values.kind[top] == CellKind.DATE
-    if not (values.kind[body[:200]] == CellKind.TEXT).any(axis=0)[:3].any():
+    if not ((values.kind[body[:200]] == CellKind.TEXT).mean(axis=0) > 0.8).any():
         dated &= (top == labels).all(axis=1)[:, None]
     if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
         top, dated = labels[None], ~np.isnat(from_numbers(values.text[labels].tolist()))[None]

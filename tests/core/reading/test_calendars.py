@@ -184,3 +184,7 @@ def test_an_undated_base_row(label):
 def test_a_return_with_no_date_is_still_refused():
     with pytest.raises(InputError, match="the date is blank"):
         returns_read(MONTHLY[1:].to_csv().replace("2020-01-31", ""))
+
+
+def test_a_launch_in_the_middle_of_a_month():
+    assert_reads(grown(MONTHLY).rename(index={MONTHS[0]: pd.Timestamp("2020-01-15")}), MONTHLY[2:])

@@ -47,6 +47,11 @@ def test_amounts_of_capital(header, amounts):
     assert platform_of(summary(**{header: amounts})).roster.capital == pytest.approx([25e6, 1.2e9, 4e5])
 
 
+def test_a_ranking_or_a_unit_price_is_not_capital():
+    assert np.isnan(platform_of(summary(Position=[2, 1, 3], NAV=[101.2, 99.1, 120.4])).roster.capital).all()
+    assert list(platform_of(summary(**{"NAV ($m)": [12, 9, 30]})).roster.capital) == [12, 9, 30]
+
+
 def test_an_amount_is_put_in_the_units_of_its_header():
     assert list(platform_of(summary(**{"Capital ($m)": ["25", "1.2bn", "4"]})).roster.capital) == [
         25,

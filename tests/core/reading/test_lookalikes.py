@@ -159,9 +159,10 @@ def test_chance_is_not_taken_for_a_change_of_units():
     assert not [why for why in reasons(returns).values() if "mixed" in why]
 
 
-def test_a_name_retyped_in_capitals(panel):
+@pytest.mark.parametrize("retyped", ["ASH", "Ash.", "Ａｓｈ"])
+def test_a_name_typed_another_way(panel, retyped):
     long = as_long(panel.rename(columns={"A": "Ash", "Fund 0": "ab", "Fund 1": "AB"}))
-    long.loc[(long.fund == "Ash") & (long.date > "2011-06"), "fund"] = "ASH"
+    long.loc[(long.fund == "Ash") & (long.date > "2011-06"), "fund"] = retyped
     assert record(long.to_csv(index=False), "Ash") == near(1.708)
     assert records_of(long.to_csv(index=False)).names[:2] == ("ab", "AB")
 

@@ -12,7 +12,7 @@ from tests.support.reading import question, reasons
 
 TRUTH = true_returns()
 NAVS, PAID = paying(TRUTH)
-ALDER = TRUTH[["Alder"]].set_axis(["Manager"], axis=1)
+ALDER = TRUTH[["Alder"]].set_axis(["NAV"], axis=1)
 # A price, what it pays out, and the two together.
 WORDS = [
     ("NAV", "Distribution", "Total Return Index"),
@@ -80,7 +80,7 @@ def test_distributions_are_never_counted_twice():
     assert readback.reasons["Dividend"] == "“TRI” already allows for it."
     assert_reads(as_long(Return=TRUTH, Dividend=PAID), TRUTH)
     yahoo = {"Close": grown(TRUTH).Alder, "Dividends": PAID.Alder, "Stock Splits": 0.0}
-    assert_reads(pd.DataFrame(yahoo), ALDER)
+    assert_reads(pd.DataFrame(yahoo), ALDER.set_axis(["Manager"], axis=1))
     twice = as_long(NAV=NAVS, Dividend=PAID)
     assert_reads(pd.concat([twice, twice], ignore_index=True), TRUTH)
 
@@ -142,6 +142,8 @@ def test_money_paid_in_or_out_is_no_return(shape):
         {"Einzahlungen": paid_in, "Entnahmen": -taken},
         {"Net cash flow": paid_in - taken},
         {"Net cash flow": taken - paid_in},
+        {"Flows ($000)": (paid_in - taken) / 1000},
+        {"Units": values / grown(TRUTH)},
     ):
         assert_reads(SHAPES[shape](NAV=values, **flows), TRUTH)
     assert_reads(as_long(NAV=grown(TRUTH), Subscriptions=paid_in), TRUTH)  # beside the price of a unit
@@ -207,6 +209,44 @@ def test_funds_that_move_together_stay_apart():
 def test_unknown_figures_under_each_name_are_asked_about():
     table = as_wide(Tuotto=TRUTH, Koko=500 + 50 * true_returns(1).cumsum())
     assert_reads(table, TRUTH, **question(table)[0])
+
+
+def test_a_currency_is_known_by_its_codes_or_signs():
+    table = as_long(NAV=grown(TRUTH))
+    later = (table.Fund == "Alder") & (table.Date >= TRUTH.index[20])
+    table.loc[later, "NAV"] *= 0.8
+    expected = TRUTH.assign(Alder=TRUTH.Alder.drop(TRUTH.index[20]))
+    assert_reads(table.assign(Mena=np.where(later, "GBP", "USD")), expected)
+    assert_reads(table.assign(NAV=np.where(later, "£", "$") + table.NAV.map("{:.6f}".format)), expected)
+
+
+def test_a_fund_that_pays_every_month():
+    navs = paying(TRUTH, 1, 0.005)[0]
+    assert_reads(navs.join(grown(TRUTH).add_suffix(" TR")), TRUTH)
+    unknown = as_long(NAV=navs, Xyz=grown(TRUTH)).to_csv(index=False)
+    assert_reads(unknown, TRUTH, **question(unknown)[0])
+
+
+def test_open_high_low_and_close_under_unknown_headers():
+    close = grown(TRUTH).Alder
+    day = pd.concat([close.shift(), close], axis=1)
+    table = {
+        "Avaus": close.shift(),
+        "Ylin": day.max(axis=1) + 0.3,
+        "Alin": day.min(axis=1) - 0.2,
+        "NAV": close,
+    }
+    assert_reads(pd.DataFrame(table).rename(columns={"NAV": "Loppu"}), ALDER.set_axis(["Loppu"], axis=1))
+    classes = pd.DataFrame({name: TRUTH.Alder - 0.0004 * fee for fee, name in enumerate("ABCD")})
+    assert_reads(grown(classes), classes)
+
+
+@pytest.mark.parametrize("written", [grown, lambda returns: returns])
+@pytest.mark.parametrize(
+    "names", [["Global Dividend", "Global", "Global Currency"], ["Macro", "Currency", "Volatility"]]
+)
+def test_funds_that_are_named_like_figures(names, written):
+    assert_reads(written(TRUTH.set_axis(names, axis=1)), TRUTH.set_axis(names, axis=1))
 
 
 def test_a_column_whose_every_number_is_marked_is_listed():

@@ -29,9 +29,10 @@ PRICES, PAID = paying(TRUTH)
 @pytest.mark.parametrize(
     "figures", [("CCY", "NAV", "ROR"), ("Devise", "VL", "Perf. (%)"), ("Vlt", "Hinta", "Tuotto")]
 )
-def test_figures_under_each_funds_name_and_code(figures):
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_figures_under_each_funds_name_and_code(figures, place):
     rows = [
-        ["", *(cell for name in NAMES for cell in (name, "", ""))],
+        ["", *(cell for name in NAMES for cell in np.roll([name, "", ""], place))],
         ["", *(cell for name in NAMES for cell in (f"{name[:3].upper()}_X", "", ""))],
         ["Date", *figures * 3],
     ]
@@ -195,6 +196,14 @@ def test_one_funds_history(export):
     assert returns_read(ONE_FUND[export]).to_numpy() == pytest.approx(
         TRUTH[["Alder"]][1:].to_numpy(), abs=1e-6
     )
+
+
+@pytest.mark.parametrize(("labels", "name"), [(("Net", "Gross"), "Manager"), (("Fund", "Benchmark"), "Fund")])
+def test_a_factsheet_with_two_rows_a_year(labels, name):
+    rows = [["Year", "", *MONTHS[1:13].strftime("%b")]]
+    for year in range(2020, 2024):
+        rows += [[year, labels[1], *TRUTH.Birch[str(year)]], ["", labels[0], *TRUTH.Alder[str(year)]]]
+    assert_reads(as_text(rows), TRUTH[["Alder"]].set_axis([name], axis=1))
 
 
 def test_a_regulators_daily_report():
