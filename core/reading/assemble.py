@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.platform.calendar import DAILY
-from core.platform.platform import Platform
+from core.platform.platform import Flaw, Platform
 from core.platform.returns import Returns
 from core.platform.roster import NOT_GIVEN, Roster
 from core.reading.cells.dates import window_bound
@@ -133,6 +133,13 @@ def _facts(parts: list[Observations], names: list[str]) -> dict[str, list[Any]]:
     }
 
 
+def _excluded_by_header(history: History, options: ReadOptions) -> dict[str, Flaw]:
+    """A manager may be named by the column that is read, as in "Elm Adj. NAV"."""
+    headers = set(options.exclude) - set(history.names)
+    named = [name for name, label in zip(history.names, history.labels, strict=True) if label in headers]
+    return dict.fromkeys(named, Flaw("Excluded by the analyst.", fatal=True))
+
+
 def assemble(parts: list[Observations], options: ReadOptions, readback: ReadBack) -> Platform:
     options.refuse_idle("a file of returns", *SUMMARY_ONLY)
     history, kinds, choice = _history(parts, options, readback)
@@ -167,7 +174,7 @@ def assemble(parts: list[Observations], options: ReadOptions, readback: ReadBack
     return Platform(
         Roster.of(names, kind=[kinds.get(name, "manager") for name in names], **facts),
         returns,
-        flaws_of(history, panel),
+        flaws_of(history, panel) | _excluded_by_header(history, options),
         said if choice is not None else "already excess" if options.cash else None,
         (f"Cash: {said}{', so returns are taken as already in excess of it' * (choice is None)}.",),
     )

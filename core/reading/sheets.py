@@ -116,10 +116,8 @@ def sheets_to_join(sheets: dict[str, Cells | None], options: ReadOptions) -> dic
             raise which
         elif isinstance(part, Observations):
             parts[sheet] = part
-    asked = next((error for error in errors.values() if isinstance(error, Question)), None)
-    if asked and len(errors) > 1 and len({str(error)[:12] for error in errors.values()}) == 1:
-        raise asked
-    if len(parts) < 2 or 2 * (len(parts) + len(errors)) <= len(sheets):
+    promising = len(parts) + sum(isinstance(error, Question) for error in errors.values())
+    if promising < 2 or 2 * (len(parts) + len(errors)) <= len(sheets):
         raise which
     for sheet, error in errors.items():
         error.args = (f"Sheet “{sheet}”: {error}",)

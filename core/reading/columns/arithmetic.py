@@ -97,7 +97,7 @@ def _as_a_level(other: _Moves, level: _Moves) -> Iterator[Reading]:
         ("accumulated", other.step, level.step, level.blur + other.blur, MATERIAL * level.before),
     ):
         extra, material = found - expected, np.maximum(4 * room, least)
-        if (extra > material).any() and not (extra < -material).any():
+        if (extra > material).sum() > 1 and not (extra < -material).any():
             yield _agreement(found, expected, room), kind
     yield AGREEING * _always_above(other.growth, level.growth, slack), "outgrowing"
 

@@ -29,7 +29,7 @@ class Owners:
     def name(self, column: int) -> str:
         """Of its manager, as typed; empty if the table does not name it."""
         owner = self.of[column]
-        return self._typed.get(owner) or (owner and as_typed(owner, self.headers[column]))
+        return self._typed[owner] if owner in self._typed else owner and as_typed(owner, self.headers[column])
 
     def label(self, column: int) -> str:
         """The rest of its header, in plain words."""
@@ -85,7 +85,8 @@ class Owners:
                 continue
             words = zip(self.headers[link.column].split(), self.headers[link.level].split(), strict=False)
             shared = " ".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], words))
-            self._typed[self.of[link.level]] = shared or self.name(link.level)
+            own = self.name(link.level) if self.label(link.level) else ""
+            self._typed[self.of[link.level]] = shared or own
             moved = [column for column, owner in self.of.items() if owner == old] if old else [link.column]
             self.of |= dict.fromkeys(moved, self.of[link.level])
 

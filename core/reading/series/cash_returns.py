@@ -49,7 +49,7 @@ BILLS = (
     4.8,
     5.1,
 )
-OTHER_YEARS = 5
+EARLIER = {1972: 3.8, 1981: 13.8, 1992: 3.4, 2000: 5.7}  # with straight lines between
 
 
 def _could_be_annual(history: History, series: int) -> bool:
@@ -68,7 +68,10 @@ def _could_be_annual(history: History, series: int) -> bool:
     if history.navs[series] or history.per_year[series] == 1 or CALLED_RETURN.search(words):
         return bool(paid > HIGHEST_USUAL_RATE)
     years = 1970 + history.days[entries] // YEAR if history.dated else np.zeros(1)
-    bills = np.interp(years, 2001 + np.arange(len(BILLS)), BILLS, OTHER_YEARS, OTHER_YEARS).mean() / 100
+    bills = (
+        np.interp(years, [*EARLIER, *range(2001, 2001 + len(BILLS))], [*EARLIER.values(), *BILLS]).mean()
+        / 100
+    )
     varies, is_rate = np.ptp(returns) > 0, CALLED_RATE.search(words)
     tracks_bills = bills / 3 < as_written < 2 * bills + 0.0003
     margin = (0.005 if is_rate or tracks_bills else 0.035) if varies else (0.05 if is_rate else 0.1)

@@ -5,6 +5,7 @@ import pytest
 
 from core import InputError
 from core.reading.options import merged
+from tests.support.funds import as_wide, grown, true_returns
 from tests.support.reading import near, platform_of, question, reasons, record
 from tests.support.spellings import as_workbook
 
@@ -54,6 +55,12 @@ def test_a_stated_length_wins_over_a_column_until_a_column_is_chosen():
     text = "Fund,Sharpe,Years\nA,1.2,3\nB,0.1,\n"
     assert record(text, record_years=7) == near(1.2, 7) and not reasons(text, record_years=7)
     assert record(text, **after({"record_years": 7}, {"roles": {"Years": "years"}})) == near(1.2, 3)
+
+
+def test_a_manager_can_be_excluded_by_its_column():
+    navs = grown(true_returns())
+    file = as_wide(**{"NAV": navs, "Adj. NAV": navs})
+    assert reasons(file, exclude=["Birch Adj. NAV"]) == reasons(file, exclude=["Birch"]) != {}
 
 
 def test_a_role_can_be_handed_back():

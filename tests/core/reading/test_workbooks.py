@@ -81,6 +81,12 @@ def test_a_fund_whose_sheet_is_faulty_is_not_dropped():
         platform_of(as_workbook(**sheets))
 
 
+def test_a_question_about_every_sheet_is_asked_once():
+    starts = TRUTH[1:13].set_axis(TRUTH.index[1:13].strftime("01/%m/%Y"))
+    book = as_workbook(**{name: [["Date", "Return"], *map(list, starts[name].items())] for name in NAMES})
+    assert_reads(book, TRUTH[:13], **question(book)[0])
+
+
 def test_a_far_off_cell_on_a_sheet_that_is_not_read():
     book, out = (
         openpyxl.load_workbook(io.BytesIO(as_workbook(Notes=[["x"]], Returns=rows_of(TRUTH)))),
