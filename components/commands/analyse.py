@@ -9,12 +9,15 @@ import numpy as np
 
 from components.commands.plans import with_plans
 from components.tables import of_readback, of_review
+from components.tables.of_book import restatements_table
 from components.tables.table import Table, as_text
+from core.book.sources import bundled, label_of, shared_options
 from core.errors import InputError
 from core.evidence import backtest as backtesting
 from core.reading.limits import MOST_BYTES
 from core.reading.options import SINGLE_OPTIONS, merged
 from core.report.backtest import backtest_design, backtest_finding
+from core.report.book import joining_notes
 from core.report.bridge import bridge_sentence
 from core.report.decision import proposal_line
 from core.report.figures import report
@@ -36,18 +39,28 @@ def printable(text: str) -> str:
 def _dataset(arguments: Namespace) -> Dataset:
     if not all("=" in pair for pair in arguments.role):
         raise InputError("Write --role as COLUMN=ROLE, such as --role 'Length=months'.")
+    if not all("=" in pair for pair in arguments.same):
+        raise InputError("Write --same as NAME=NAME, such as --same 'Alder LP=Alder'.")
     options = {
         name: getattr(arguments, name)
         for name in (*(spec.name for spec in SINGLE_OPTIONS), "include", "exclude")
     }
-    options = merged({}, options | {"roles": dict(pair.rsplit("=", 1) for pair in arguments.role)})
-    if arguments.file is None:
+    pairs = {"roles": arguments.role, "same": arguments.same}
+    options = merged(
+        {}, options | {name: dict(pair.rsplit("=", 1) for pair in given) for name, given in pairs.items()}
+    )
+    if not arguments.files:
         if options:
             raise InputError("The flags for reading a file need a FILE.")
         return load(SEEDED)
-    path = Path(arguments.file)
-    with path.open("rb") as file:
-        return load(Bundle.of(Source("file", path.name, file.read(MOST_BYTES + 1), options)))
+    from core.book.sheets import parts_of  # pandas is slow to import
+
+    sources = []
+    for path in map(Path, arguments.files):
+        with path.open("rb") as file:
+            source = Source("file", path.name, file.read(MOST_BYTES + 1), options)
+        sources += parts_of(source)
+    return load(bundled(sources, shared_options(Bundle.of(source))))
 
 
 def review_for(arguments: Namespace) -> Review:
@@ -76,7 +89,13 @@ def fit(arguments: Namespace) -> str:
         [
             review.dataset.label,
             said,
-            *titled(of_review.strategies_table(review), managers, of_review.excluded_table(review)),
+            *titled(
+                of_review.strategies_table(review),
+                managers,
+                of_review.excluded_table(review),
+                restatements_table(review.dataset.book.restatements),
+            ),
+            *joining_notes(review.dataset.book, flags=True),
             *review.dataset.platform.notes,
         ]
     )
@@ -84,14 +103,22 @@ def fit(arguments: Namespace) -> str:
 
 def read(arguments: Namespace) -> str:
     dataset = _dataset(arguments)
-    found = dataset.readback
-    tables = (
+    found, said = dataset.readback, [dataset.label]
+    for source, part in zip(dataset.files, found.parts, strict=False):
+        tables = (
+            of_readback.facts_table(part),
+            of_readback.columns_table(part),
+            of_readback.skipped_table(part),
+        )
+        said += [f"== {label_of(source)}", *titled(*tables)]
+    whole = [
         of_readback.facts_table(found),
         of_readback.columns_table(found),
         of_readback.records_table(found, dataset.records),
-        of_readback.skipped_table(found),
-    )
-    return "\n\n".join([dataset.label, *titled(*tables), *found.notes])
+        restatements_table(dataset.book.restatements) if found.parts else of_readback.skipped_table(found),
+    ]
+    said += ["== Together"] * bool(found.parts)
+    return "\n\n".join([*said, *titled(*whole), *joining_notes(dataset.book, flags=True), *found.notes])
 
 
 def backtest(arguments: Namespace) -> str:
@@ -121,7 +148,7 @@ def pack(arguments: Namespace) -> str:
     out = Path(arguments.out)
     if out.suffix.lower() not in FORMS:
         raise InputError("--out must end in .html or .xlsx.")
-    if arguments.file and out.exists() and out.samefile(arguments.file):
+    if out.exists() and any(map(out.samefile, arguments.files)):
         raise InputError("--out is the file being read. Choose another name.")
     out.write_bytes(FORMS[out.suffix.lower()](review_for(arguments)))
     return f"Wrote {out}"

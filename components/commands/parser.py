@@ -34,7 +34,10 @@ def _reader(about: Mapping[str, Any]) -> Callable[[str], Any]:
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", metavar="FILE", help="CSV, TSV or Excel (default: the seeded platform)"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="CSV, TSV or Excel; later ones win (default: the seeded platform)",
     )
     group = parser.add_argument_group("how to read the file")
     for spec in SINGLE_OPTIONS:
@@ -54,6 +57,9 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--include", action="append", default=[], metavar="NAME", help="rank a manager who would be left out"
+    )
+    group.add_argument(
+        "--same", action="append", default=[], metavar="NAME=NAME", help="two spellings of one manager"
     )
     group.add_argument("--exclude", action="append", default=[], metavar="NAME", help="leave a manager out")
 

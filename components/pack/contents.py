@@ -130,7 +130,9 @@ def _excluded(title: str, review: Review) -> Chapter:
 
 def _provenance(title: str, review: Review) -> Chapter:
     dataset, policy = review.dataset, review.policy
-    options = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in dataset.options.items())
+    options = "; ".join(
+        f"{name.replace('_', ' ')}: {value}" for name, value in dataset.files[0].options.items()
+    )
     facts = {
         "Data": dataset.label,
         "SHA-256": dataset.sha256 or "none: there is no file",

@@ -83,7 +83,7 @@ def _known_at(review: Review, end: int, eligible: Bools) -> Dataset:
     platform = replace(
         dataset.platform, roster=replace(roster, ids=ranked.ids), reported=review.records.returns
     )
-    return replace(dataset, platform=platform).remeasured(replace(dataset.measurement, periods=(None, end)))
+    return dataset.remeasured(replace(dataset.measurement, periods=(None, end)), platform)
 
 
 def _carried(weights: Floats, was_open: Bools, is_open: Bools) -> Floats:

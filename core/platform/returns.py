@@ -67,5 +67,17 @@ class Returns:
         calendars = None if self.calendars is None else self.calendars[managers]
         return replace(self, total=self.total[:, managers], calendars=calendars)
 
+    def with_blanks(self, managers: int) -> "Returns":
+        """Followed by that many who have no returns."""
+        if not managers:
+            return self
+        more = (0, managers)
+        calendars = (
+            None if self.calendars is None else np.pad(self.calendars, more, constant_values=self.per_year)
+        )
+        return replace(
+            self, total=np.pad(self.total, ((0, 0), more), constant_values=np.nan), calendars=calendars
+        )
+
     def window(self, rows: slice | Bools) -> "Returns":
         return replace(self, total=self.total[rows], cash=self.cash[rows], periods=self.periods[rows])

@@ -1,6 +1,6 @@
 """From the series of one table, or of several, to a platform."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from core.reading.checks.mixed_units import refuse_mixed_rows
 from core.reading.checks.suspects import flaws_of, without_padding
 from core.reading.columns.not_managers import not_managers
 from core.reading.limits import check_managers
-from core.reading.options import SUMMARY_ONLY, Question, ReadOptions
+from core.reading.options import SERIES_ROLES, SUMMARY_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.align import Panel, aligned
 from core.reading.series.cash import cash_by_behaviour, choose_cash, sounds_like_cash
@@ -25,6 +25,17 @@ from core.reading.series.frequency import shared_frequency
 from core.reading.series.history import History, joined
 from core.reading.series.observations import Observations
 from core.reading.series.units import DECIMAL_OR_PERCENT, LABELS, to_returns
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One file's returns, each series still on its own dates."""
+
+    history: History
+    kinds: dict[str, str]  # of those that are not managers
+    cash: str | float | None  # a series' name, or an annual rate
+    facts: dict[str, Any]
+    doubt: Question | None = None  # about the units, which matter only once cash is subtracted
 
 
 def _chosen_kinds(parts: list[Observations], options: ReadOptions) -> dict[str, str]:
@@ -38,15 +49,16 @@ def _chosen_kinds(parts: list[Observations], options: ReadOptions) -> dict[str, 
     for part in parts:
         found |= dict.fromkeys(part.repeated, "cash")
         for name, label in zip(part.names, part.labels, strict=True):
-            if (kind := chosen.get(name) or chosen.get(label)) in ("manager", "benchmark", "cash"):
+            if (kind := chosen.get(name) or chosen.get(label)) in SERIES_ROLES:
                 found[name] = kind
     return found
 
 
-def _history(
-    parts: list[Observations], options: ReadOptions, readback: ReadBack
-) -> tuple[History, dict[str, str], str | float | None]:
-    """Every series' returns, the kind of each that is not a manager, and what is cash."""
+def series_of(
+    parts: list[Observations], options: ReadOptions, readback: ReadBack, in_book: bool = False
+) -> Series:
+    """In a book, a file may hold references alone."""
+    options.refuse_idle("a file of returns", *SUMMARY_ONLY)
     names = list(dict.fromkeys(name for part in parts for name in part.names))
     chosen, excluded = _chosen_kinds(parts, options), set(options.exclude)
     kinds = not_managers(names) | chosen
@@ -58,22 +70,30 @@ def _history(
         guides = (
             (set(part.names) & ranked) - sounding
             or (set(part.names) & ranked)
-            or part.names * (len(parts) > 1)
+            or ([name for name in part.names if kinds.get(name) != "cash"] or part.names)
+            * (len(parts) > 1 or in_book)
         )
-        history, doubt = to_returns(part, _among(part.names, set(guides)), options, readback)
+        history, unsure = to_returns(part, _among(part.names, set(guides)), options, readback)
         histories.append(history)
-        in_doubt |= doubt
+        in_doubt |= unsure
     history = joined(histories, readback)
     unsaid = options.cash is None and "cash" not in kinds.values()
     judged = _among(names, ranked - set(chosen))
     kinds |= dict.fromkeys(cash_by_behaviour(history, judged, _among(names, sounding), unsaid), "cash")
     readback.recast(kinds)
     choice = choose_cash(history, [name for name in names if kinds.get(name) == "cash"], options)
-    if choice and in_doubt:  # a Sharpe ratio depends on the units only through cash
-        raise Question.about(
-            "units", DECIMAL_OR_PERCENT, {unit: LABELS[unit] for unit in ("decimal", "percent")}
-        )
-    return history, {name: kind for name, kind in kinds.items() if kind != "manager"}, choice
+    doubt = Question.about(
+        "units", DECIMAL_OR_PERCENT, {unit: LABELS[unit] for unit in ("decimal", "percent")}
+    )
+    if choice and in_doubt:
+        raise doubt
+    kinds = {name: kind for name, kind in kinds.items() if kind != "manager"}
+    if isinstance(choice, str):
+        history = with_cash_in_returns(history, choice, options, readback)
+    history = without_padding(history, ~_among(names, {*kinds, *excluded}), options, readback)
+    facts = _facts(parts, names)
+    readback.show_currencies(names, facts.pop("currency", []))
+    return Series(history, kinds, choice, facts, doubt if in_doubt else None)
 
 
 def _among(names: list[str], some: set[str]) -> Bools:
@@ -123,12 +143,13 @@ def _cash_in_words(choice: str | float | None, returns: Returns, needed: Bools) 
     return f"column “{choice}”, which averages {rate:.2%} a year"
 
 
-def _facts(parts: list[Observations], names: list[str]) -> dict[str, list[Any]]:
+def _facts(parts: list[Observations], names: list[str]) -> dict[str, Any]:
     facts: dict[str, dict[str, Any]] = {}
+    money = next(({"money": part.facts["money"]} for part in parts if "money" in part.facts), {})
     for part in parts:
-        for fact, values in part.facts.items():
-            facts.setdefault(fact, {}).update(zip(part.names, values, strict=False))
-    return {
+        for fact in part.facts.keys() - money.keys():
+            facts.setdefault(fact, {}).update(zip(part.names, part.facts[fact], strict=False))
+    return money | {
         fact: [given.get(name, NOT_GIVEN.get(fact, "")) for name in names] for fact, given in facts.items()
     }
 
@@ -140,16 +161,12 @@ def _excluded_by_header(history: History, options: ReadOptions) -> dict[str, Fla
     return dict.fromkeys(named, Flaw("Excluded by the analyst.", fatal=True))
 
 
-def assemble(parts: list[Observations], options: ReadOptions, readback: ReadBack) -> Platform:
-    options.refuse_idle("a file of returns", *SUMMARY_ONLY)
-    history, kinds, choice = _history(parts, options, readback)
+def platform_of(series: Series, options: ReadOptions, readback: ReadBack) -> Platform:
+    history, kinds, choice = series.history, series.kinds, series.cash
     names = history.names
     ranked = ~_among(names, {*kinds, *options.exclude})
     if not history.counts[ranked].any():
         raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
-    if isinstance(choice, str):
-        history = with_cash_in_returns(history, choice, options, readback)
-    history = without_padding(history, ranked, options, readback)
     panel = aligned(history, shared_frequency(history, ranked, options), bool(options.frequency), readback)
     per_year, rows = panel.frequency.per_year, _window(panel, options, readback)
     if isinstance(choice, str):
@@ -169,12 +186,11 @@ def assemble(parts: list[Observations], options: ReadOptions, readback: ReadBack
         readback.facts["start"], readback.facts["end"] = np.array(returns.period_names)[needed][
             [0, -1]
         ].tolist()
-    facts = _facts(parts, names)
-    readback.show_currencies(names, facts.pop("currency", []))
+    already_excess = bool(choice is None and options.cash)
     return Platform(
-        Roster.of(names, kind=[kinds.get(name, "manager") for name in names], **facts),
+        Roster.of(names, kind=[kinds.get(name, "manager") for name in names], **series.facts),
         returns,
         flaws_of(history, panel) | _excluded_by_header(history, options),
-        said if choice is not None else "already excess" if options.cash else None,
-        (f"Cash: {said}{', so returns are taken as already in excess of it' * (choice is None)}.",),
+        said if choice is not None else "already excess" if already_excess else None,
+        (f"Cash: {said}{', as the returns are already in excess of it' * already_excess}.",),
     )

@@ -9,11 +9,13 @@ from typing import Any
 from core.errors import InputError
 from core.platform.calendar import FREQUENCIES
 from core.platform.roster import Roster
+from core.reading.words import TERM_ROLES
 from core.records.measurement import MIN_MONTHS, Measurement
 
 COLUMN_ROLES = {
     "manager": "A manager's returns or NAVs",
     "benchmark": "Benchmark or total",
+    "factor": "Factor, already in excess of cash",
     "cash": "Cash return",
     "date": "Date",
     "name": "Manager's name",
@@ -37,18 +39,26 @@ COLUMN_ROLES = {
     "capital": "Capital",
     "volatility": "Volatility",
     "next": "Next-period result",
-    "closed": "Closed",
+    "closed": "Status, or closed",
     "strategy": "Strategy",
     "fund": "Fund that it is a class of",
     "invested-since": "Invested since",
     "unpooled": "Do not pool",
+    "open-to-new": "Open to new money",
+    "lock-up": "Lock-up ends",
+    "dealing": "Dealing frequency",
+    "notice": "Notice period",
+    "minimum": "Minimum holding",
+    "maximum": "Maximum holding",
+    "other": "Other fact, kept and shown",
     "ignore": "Ignored",
 }
 RECORD_ROLES = ("sharpe", "monthly-sharpe", "estimate")
-FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled", "currency")
+SERIES_ROLES = ("manager", "benchmark", "factor", "cash")
+FACT_ROLES = ("capital", "closed", "strategy", "fund", "invested-since", "unpooled", "currency", *TERM_ROLES)
 ADJUSTMENTS = ("distribution", "accumulated", "flow", "outflow", "units", "currency")  # to a NAV
 # Roles that many columns can have at once. Any other is one column's, as is any one of a group of rivals.
-SHARED_ROLES = ("manager", "benchmark", "ignore", "class", *ADJUSTMENTS)
+SHARED_ROLES = ("manager", "benchmark", "factor", "other", "ignore", "class", *ADJUSTMENTS)
 RIVAL_ROLES = (RECORD_ROLES, ("se", "variance"))
 EXCESS = "excess"
 ENCODINGS = (
@@ -63,6 +73,7 @@ RATE = re.compile(r"(-?\d*[.,]?\d+) ?(%?)")
 LAYOUTS = {
     "wide": "core.reading.layouts.wide",
     "summary": "core.reading.layouts.summary",
+    "managers": "core.reading.layouts.managers",
     "long": "core.reading.layouts.long",
     "grid": "core.reading.layouts.grid",
 }
@@ -105,6 +116,11 @@ class ReadOptions:
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
     encoding: str | None = option("Encoding", "how a text file writes its letters", choices=ENCODINGS)
+    holds: str | None = option(
+        "Holds", "what a file of returns is, among several", choices=("returns", "references")
+    )
+    same: dict[str, str] = field(default_factory=dict)  # a name in one file → that manager's name in another
+    other_sheets: list[str] = field(default_factory=list)  # which are read as parts of their own
 
     def __post_init__(self) -> None:
         for spec in SINGLE_OPTIONS:

@@ -4,15 +4,16 @@ import re
 
 from core.errors import InputError
 from core.platform.platform import Platform
-from core.platform.roster import MOST_MANAGERS
-from core.reading.assemble import assemble
+from core.platform.roster import MOST_MANAGERS, Roster
+from core.reading.assemble import platform_of, series_of
 from core.reading.cells.rectangle import Cells
 from core.reading.cells.text import decode_text
 from core.reading.cells.values import CellKind
 from core.reading.cells.workbook import decode_workbook, is_workbook
+from core.reading.columns.estimates import NO_RECORDS
 from core.reading.layouts.layout import Part
 from core.reading.limits import check_bytes, check_managers
-from core.reading.options import ReadOptions
+from core.reading.options import SERIES_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
 from core.reading.sheets import read_part, sheets_to_join, surveyed
@@ -23,13 +24,21 @@ HEAD_BYTES = 10_000
 def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack | None = None) -> Platform:
     """The data in a CSV, TSV or Excel file. `readback` is filled in even if the file is refused."""
     options, readback = options or ReadOptions(), readback or ReadBack()
-    parts, headers = _parts(content, options, readback)
+    parts, headers = tables_in(content, options, readback)
+    if isinstance(parts[0], Roster):
+        raise InputError(
+            f"{NO_RECORDS} If it holds the managers' facts, add it beside the file of their records."
+        )
     series = [part for part in parts if isinstance(part, Observations)]
-    platform = parts[0] if isinstance(parts[0], Platform) else assemble(series, options, readback)
+    platform = (
+        parts[0]
+        if isinstance(parts[0], Platform)
+        else platform_of(series_of(series, options, readback), options, readback)
+    )
     if unknown := {*options.include, *options.exclude, *options.roles} - {*platform.roster.names, *headers}:
         raise InputError(f"The file has no manager or column named “{min(unknown)}”.")
     for name in options.include:
-        if options.roles.get(name) in ("benchmark", "cash"):
+        if options.roles.get(name) in SERIES_ROLES[1:]:
             readback.note(f"{name} is ranked in spite of its role, because it is included by hand.")
     return readback.finish(platform)
 
@@ -42,13 +51,16 @@ def _sheets(content: bytes, options: ReadOptions, readback: ReadBack) -> dict[st
         raise InputError("This is a PDF. Export the table as CSV or Excel.")
     if is_workbook(content):
         options.refuse_idle("a workbook", "encoding")
-        return decode_workbook(content, options.sheet, readback)
+        cells, with_numbers = decode_workbook(content, options.sheet, readback)
+        return {sheet: cells[sheet] for sheet in with_numbers if sheet not in options.other_sheets}
     _refuse_vast_summary(content, options)
     return {"": decode_text(content, options.encoding, readback)}
 
 
-def _parts(content: bytes, options: ReadOptions, readback: ReadBack) -> tuple[list[Part], set[str]]:
-    """What each sheet that is read holds, and every header in them."""
+def tables_in(
+    content: bytes, options: ReadOptions, readback: ReadBack, in_book: bool = False
+) -> tuple[list[Part], set[str]]:
+    """What each sheet that is read holds, and all their headers. In a book, a role may be another file's."""
     sheets = _sheets(content, options, readback)
     wanted = sheets_to_join(sheets, options) if len(sheets) > 1 else {next(iter(sheets)): {}}
     if "" not in wanted:
@@ -64,7 +76,7 @@ def _parts(content: bytes, options: ReadOptions, readback: ReadBack) -> tuple[li
         header for survey, _ in surveys.values() for header in (*survey.headers, *survey.table.margins)
     ]
     for header in sorted(set(options.roles) - set(headers)):
-        if options.roles[header] not in ("manager", "benchmark", "cash"):  # which may name a manager
+        if not in_book and options.roles[header] not in SERIES_ROLES:  # which may name a manager
             raise InputError(f"There is no column “{header}”. The first are: {', '.join(headers[:8])}.")
     return [read_part(*surveys[sheet], wanted[sheet], readback) for sheet in wanted], set(headers)
 

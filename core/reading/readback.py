@@ -37,6 +37,10 @@ class ReadBack:
     skipped_count: int = 0
     notes: list[str] = field(default_factory=list)
     platform: Platform | None = None  # kept even if nobody in it can be ranked
+    parts: list["ReadBack"] = field(
+        default_factory=list
+    )  # one for each file or sheet, where there are several
+    failed_part: int = 0
 
     def skip(self, row: int, column: str, text: object, reason: str) -> None:
         self.skipped_count += 1
@@ -58,6 +62,14 @@ class ReadBack:
     def recast(self, kinds: dict[str, str]) -> None:
         """Columns of returns that turned out to be cash or a benchmark."""
         self.roles |= {name: kind for name, kind in kinds.items() if self.roles.get(name) == "manager"}
+
+    def gather(self) -> None:
+        """Adds what the parts' own read-backs say of the managers, and their notes."""
+        for part in self.parts:
+            self.figures |= part.figures
+            self.currencies |= part.currencies
+            self.skipped += [each for each in part.skipped if each.column]
+            self.notes += [note for note in part.notes if note not in self.notes]
 
     def finish(self, platform: Platform) -> Platform:
         """The platform, with the notes that a reader of its review should see."""

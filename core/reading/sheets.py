@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.errors import InputError
-from core.platform.platform import Platform
 from core.reading.cells.rectangle import Cells
 from core.reading.cells.values import CellKind, classify
 from core.reading.columns.dates import find_dates
@@ -72,14 +71,14 @@ def read_part(survey: Survey, layout: str, renamed: dict[str, str], readback: Re
     finally:
         _list_columns(survey, layout, readback)
     return (
-        part
-        if isinstance(part, Platform)
-        else replace(part, names=[renamed.get(name, name) for name in part.names])
+        replace(part, names=[renamed.get(name, name) for name in part.names])
+        if isinstance(part, Observations)
+        else part
     )
 
 
 def _managers(part: Part) -> list[str]:
-    if isinstance(part, Platform) or not part.dated:
+    if not isinstance(part, Observations) or not part.dated:
         return []
     return (
         [name for name in part.names if name not in not_managers([*part.names, ""])]
@@ -94,7 +93,7 @@ def _trial(cells: Cells, options: ReadOptions) -> Part | InputError | None:
         survey, layout = surveyed(cells, options, ReadBack())
     except InputError as error:
         return None if str(error) == NO_TABLE else error
-    if layout == "summary" or not (layout == "grid" or survey.has("date", "year")):
+    if layout in ("summary", "managers") or not (layout == "grid" or survey.has("date", "year")):
         return None
     try:
         return read_part(survey, layout, {}, ReadBack())

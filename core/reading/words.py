@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+TERM_ROLES = ("open-to-new", "lock-up", "dealing", "notice", "minimum", "maximum")
 MISSING = {
     "na",
     "n/a",
@@ -117,8 +118,18 @@ HEADERS = {
     "invested-since": (
         r"(invested|held|allocated|funded) (since|from|on)|(first |date )(invested|hired|funded)|hired( on)?"
         r"|(first |initial )?(investment|hire|funding|allocation) date|(first|initial) investment"
+        r"|live (since|from)"
     ),
     "unpooled": r"(do not|don t|dont|no|not|never) pool(ed|ing)?|unpooled",
+    "open-to-new": (
+        r"(open|closed) (to|for) (new )?(money|investments?|investors|subscriptions|capital)"
+        r"|accepting .*|soft closed?"
+    ),
+    "lock-up": r"(hard |soft )?lock ?(up|ed)( (ends?|expir\w+|until|to))+( date)?|(end|expiry) of lock ?up",
+    "dealing": r"(dealing|redemption|liquidity)( (frequency|terms))?",
+    "notice": r"(redemption )?notice( period)?( in)?( (business|calendar))?( (days|weeks|months))?",
+    "minimum": r"min(imum)? (holding|allocation|capital|position|weight)( .*)?",
+    "maximum": r"(max(imum)? (holding|allocation|capital|position|weight)|capacity)( .*)?",
     # What we hold, which unlike a fund's assets is capital in any kind of file.
     "holding": (
         r"((current|our|total) )?(capital|allocation|allocated|weight|exposure|holding|position|invested"
@@ -168,7 +179,7 @@ def years_in(text: str) -> float | None:
 
 def fact_named(label: str) -> str | None:
     """The role of a fact about managers that this label heads, in a file of any layout."""
-    meanings = ("strategy", "fund", "invested-since", "unpooled", "holding", "currency")
+    meanings = ("strategy", "fund", "invested-since", "unpooled", "holding", "currency", *TERM_ROLES)
     found = next((meaning for meaning in meanings if means(label, meaning)), None)
     return "capital" if found == "holding" else found
 

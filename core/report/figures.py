@@ -67,7 +67,12 @@ def report(review: Review) -> dict[str, Any]:
     roster, bridge = records.roster, {name: step.tolist() for name, step in post.bridge.items()}
     capital, twins = roster.capital.tolist(), records.twin_of.tolist()
     return {
-        "data": {"name": review.dataset.label, "sha256": review.dataset.sha256, "metric": records.metric},
+        "data": {
+            "name": review.dataset.label,
+            "sha256": review.dataset.sha256,
+            "files": review.dataset.sha256s,
+            "metric": records.metric,
+        },
         "assumptions": review.assumptions.as_settings()
         | review.policy.as_settings()
         | {
@@ -95,6 +100,11 @@ def report(review: Review) -> dict[str, Any]:
         "market": post.market,
         "heavy_tails": post.heavy_tails,
         "diagnostics": None,
+        "restatements": [
+            {name: getattr(each, name) for name in ("name", "date", "was", "now")}
+            for each in review.dataset.book.restatements
+        ],
+        "unmatched": {"no_facts": review.dataset.book.unlisted, "no_record": review.dataset.book.absent},
         "excluded": [asdict(each) for each in records.excluded],
         "notes": [*verdict(review).cautions, *review.dataset.platform.notes],
     }

@@ -1,8 +1,9 @@
 """A bundle of sources once it has been read, with the work that every review of it shares."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
+from core.book.book import Book
+from core.book.sources import name_of
 from core.caching import Cache, cached_property
 from core.model.assessment import Assessment
 from core.model.model import Model
@@ -13,7 +14,7 @@ from core.records.measure import records_of
 from core.records.measurement import Measurement
 from core.records.records import Records
 from core.records.simulate import Simulation, simulate
-from core.source import Bundle
+from core.source import Bundle, Source
 
 LARGE = 5000
 
@@ -22,16 +23,25 @@ LARGE = 5000
 class Dataset:
     name: str
     key: str
-    sha256: str | None  # of the file; None for a simulation
-    options: dict[str, Any]
+    files: tuple[Source, ...]  # without their content
+    sha256s: dict[str, str]  # by file name; none for a simulation
     readback: ReadBack
-    platform: Platform
+    book: Book
     measurement: Measurement
     records: Records
 
     @property
+    def platform(self) -> Platform:
+        return self.book.platform
+
+    @property
     def simulated(self) -> bool:
-        return self.sha256 is None
+        return self.files[0].kind == "simulated"
+
+    @property
+    def sha256(self) -> str | None:
+        """Of the first file."""
+        return next(iter(self.sha256s.values()), None)
 
     @property
     def label(self) -> str:
@@ -45,19 +55,38 @@ class Dataset:
     def fit(self, model: Model) -> Assessment:
         return self.results.get(model, lambda: model.fit(self.records))
 
-    def remeasured(self, measurement: Measurement) -> "Dataset":
-        return replace(self, measurement=measurement, records=records_of(self.platform, measurement))
+    def remeasured(self, measurement: Measurement, platform: Platform | None = None) -> "Dataset":
+        book = replace(self.book, platform=platform or self.platform)
+        return replace(
+            self, book=book, measurement=measurement, records=records_of(book.platform, measurement)
+        )
+
+
+def _read(bundle: Bundle, readback: ReadBack) -> Book:
+    # pandas is slow to import, and a simulation does not need it.
+    from core.book.joining import read_book
+    from core.reading.read import read
+
+    if len(bundle.sources) > 1:
+        return read_book(bundle, readback)
+    return Book(read(bundle.sources[0].content, ReadOptions(**bundle.sources[0].options), readback))
 
 
 def load(bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
-    (source,), readback = bundle.sources, readback or ReadBack()
-    if source.kind == "simulated":
-        sha256, (platform, measurement) = None, simulate(Simulation(**source.options))
+    first, readback = bundle.sources[0], readback or ReadBack()
+    if first.kind == "simulated":
+        platform, measurement = simulate(Simulation(**first.options))
+        book = Book(platform)
     else:
-        from core.reading.read import read  # pandas is slow to import, and a simulation does not need it
-
-        options = ReadOptions(**source.options)
-        sha256, platform = source.sha256, read(source.content, options, readback)
-        measurement = options.measurement(platform.roster)
-    records = records_of(platform, measurement)
-    return Dataset(source.name, bundle.key, sha256, source.options, readback, platform, measurement, records)
+        book = _read(bundle, readback)
+        measurement = ReadOptions(**first.options).measurement(book.platform.roster)
+    return Dataset(
+        name_of(bundle),
+        bundle.key,
+        tuple(replace(source, content=b"") for source in bundle.sources),
+        {source.name: source.sha256 for source in bundle.sources if source.kind == "file"},
+        readback,
+        book,
+        measurement,
+        records_of(book.platform, measurement),
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.allocation.allocation import Allocation
+from core.book.book import Book
 from core.platform.roster import Roster
 from core.reading.readback import ReadBack
 from core.records.frames import platform_of
@@ -12,6 +13,7 @@ from core.records.measure import records_of
 from core.records.measurement import Measurement
 from core.review.dataset import Dataset
 from core.review.review import Review
+from core.source import Source
 from tests.support.worlds import frame
 
 
@@ -20,7 +22,12 @@ def review_with(returns, facts=None, confirmed=False, **settings):
     platform = replace(platform_of(returns, 12), roster=Roster.of(list(returns), **facts or {}))
     measurement = Measurement(confirmed=frozenset(platform.roster.ids if confirmed else ()))
     records = records_of(platform, measurement)
-    return Review.of(Dataset("book", "key", "", {}, ReadBack(), platform, measurement, records), settings)
+    return Review.of(
+        Dataset(
+            "book", "key", (Source("file", "book"),), {}, ReadBack(), Book(platform), measurement, records
+        ),
+        settings,
+    )
 
 
 def varied_returns(rng, managers=8, months=96):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from core.book.book import Book
 from core.performance.performance import Performance
 from core.platform.roster import Roster
 from core.reading.readback import ReadBack
@@ -13,6 +14,7 @@ from core.records.measure import records_of
 from core.records.measurement import Measurement
 from core.review.dataset import Dataset
 from core.review.review import Review
+from core.source import Source
 from tests.support.worlds import returns_in
 
 
@@ -33,7 +35,9 @@ def review_of(
     roster = Roster.of(platform.roster.names, kind=kinds, money=money, other=other, **facts)
     platform = replace(platform, roster=roster, reported=returns, cash="already excess")
     records = records_of(platform, Measurement())
-    dataset = Dataset("test", "key", "sha", {}, ReadBack(), platform, Measurement(), records)
+    dataset = Dataset(
+        "test", "key", (Source("file", "test"),), {}, ReadBack(), Book(platform), Measurement(), records
+    )
     return Review.of(dataset, settings or {})
 
 

@@ -108,7 +108,11 @@ def layout(opened: Opened) -> html.Section:
     readback = dataset.readback
     return section(
         f"Read-back: {dataset.name}",
-        *(overrides.fields(readback, dataset.options) if can_edit else [small_table(facts_table(readback))]),
+        *(
+            overrides.fields(readback, dataset.files[0].options)
+            if can_edit
+            else [small_table(facts_table(readback))]
+        ),
         notes(readback.notes),
         *_tables(readback, dataset.records, can_edit),
         overrides.buttons(is_draft=False) if can_edit else None,

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -31,6 +31,11 @@ FAILURES = (
 )  # fmt: skip
 FEWEST_NUMBERS = 4  # on a sheet of data rather than of notes
 MOST_NOTES = 30  # cells, on a sheet that is too large to look at
+
+
+class Sheets(NamedTuple):
+    cells: dict[str, Cells | None]  # None for one that is too large
+    with_numbers: list[str]
 
 
 def is_workbook(content: bytes) -> bool:
@@ -87,7 +92,7 @@ def _holds_data(cells: Cells) -> bool:
     return len(cells.codes) > 2 and len(list(islice(numbers, FEWEST_NUMBERS))) == FEWEST_NUMBERS
 
 
-def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> dict[str, Cells | None]:
+def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:
     extents = _extents(content) if content.startswith(ZIP) else {}
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     readback.sheets = book.sheet_names
@@ -104,13 +109,13 @@ def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> dict[str,
     if vast and not with_data:
         check_cells(extents[vast[0]][0])
     with_data += [name for name in vast if extents[name][1] > MOST_NOTES]
-    return {name: found.get(name) for name in with_data or wanted[:1]}
+    return Sheets({name: found.get(name) for name in wanted}, with_data or wanted[:1])
 
 
-def decode_workbook(content: bytes, chosen: str | None, readback: ReadBack) -> dict[str, Cells | None]:
-    """The chosen sheet, or else the visible ones that hold numbers. One that is too large is None."""
+def decode_workbook(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:
+    """The chosen sheet, or else the visible ones."""
     try:
-        if sheets := _sheets(content, chosen, readback):
+        if (sheets := _sheets(content, chosen, readback)).cells:
             return sheets
     except InputError:
         raise

@@ -24,7 +24,7 @@ def find_dates(survey: Survey) -> None:
         return
     years, months = survey.free(survey.whole, "year"), survey.free(~survey.dated, "month")
     dated = survey.free(survey.dated, "end") if survey.free(survey.dated, "start") else []
-    facts = survey.free(survey.dated, "invested-since")
+    facts = survey.free(survey.dated, "invested-since") + survey.free(survey.dated, "lock-up")
     dated += sorted(set(survey.free(survey.dated)) - set(facts), key=lambda c: (-survey.variety(c), c))
     labelled = survey.free(survey.numeric, "date") + months + years
     if dated:

@@ -13,11 +13,21 @@ from core.reading.cells.values import CellKind
 from core.reading.columns.dates import oldest_first
 from core.reading.columns.names import NamedRows
 from core.reading.columns.survey import Survey
+from core.reading.columns.terms import (
+    DEALING,
+    STATUS,
+    TAKES_MONEY,
+    meaning_of,
+    money_in,
+    notice_days,
+    undated,
+)
 from core.reading.options import FACT_ROLES, Question
 from core.reading.readback import ReadBack
 from core.reading.words import fact_named, however_typed, means, plain
 
 YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si"}
+DATED = {"invested-since": "invested_since", "lock-up": "lock_up_end"}
 CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
 
 
@@ -70,7 +80,7 @@ def _capital(fact: Fact, survey: Survey, readback: ReadBack) -> Floats:
     mark = survey.options.decimal or values.decimal_mark(np.append(fact.codes, survey.fractions))
     amounts, percent = values.as_numbers(fact.codes, mark, money=True)
     scaled = values.numbers.scaled[fact.codes]
-    if (~scaled & (amounts > 0)).any():
+    if stated_size(fact.label) > 1:
         amounts = np.where(scaled, amounts / stated_size(fact.label), amounts)
     for at in np.flatnonzero(~(amounts >= 0) & (values.kind[fact.codes] > CellKind.MISSING)):
         text = values.text[fact.codes[at]]
@@ -84,7 +94,33 @@ def _capital(fact: Fact, survey: Survey, readback: ReadBack) -> Floats:
     return np.where(amounts >= 0, np.where(percent, amounts / 100, amounts), np.nan)
 
 
-def _invested_since(fact: Fact, texts: list[str], survey: Survey, readback: ReadBack) -> Days:
+def _limit(fact: Fact, capital: Fact | None, survey: Survey, readback: ReadBack) -> Floats:
+    """In the unit of the capital, or a percentage of it all."""
+    amounts, shares = _capital(fact, survey, readback), survey.table.values.numbers.percent[fact.codes]
+    if capital is None:
+        return np.where(shares, np.nan, amounts)
+    own = stated_size(fact.label) if money_in(fact.label) else stated_size(capital.label)
+    amounts = np.where(
+        survey.table.values.numbers.scaled[fact.codes],
+        _in_full(fact, survey),
+        amounts * np.where(shares, 1, own),
+    )
+    total = np.nansum(_capital(capital, survey, ReadBack()))
+    return np.where(shares, amounts * total, amounts / stated_size(capital.label))
+
+
+def _in_full(fact: Fact, survey: Survey) -> Floats:
+    return survey.table.values.as_numbers(fact.codes, survey.mark, money=True)[0]
+
+
+def _understood(fact: Fact, texts: list[str], read: list[Any], readback: ReadBack) -> list[Any]:
+    for row, text, value in zip(fact.rows, texts, read, strict=True):
+        if text and (value == "" or value != value):
+            readback.skip(row, fact.label, text, "Not understood; left blank.")
+    return read
+
+
+def _dates(fact: Fact, texts: list[str], survey: Survey, readback: ReadBack) -> Days:
     try:
         dates = parse_dates(texts, survey.options.date_order or survey.date_order)[0]
     except Question:
@@ -98,7 +134,7 @@ def _invested_since(fact: Fact, texts: list[str], survey: Survey, readback: Read
 
 
 def _closed(label: str, texts: list[str]) -> Bools:
-    words = [plain(text) for text in texts]
+    words = [undated(text) for text in texts]
     if means(label, "open"):
         return np.array([word not in YES | {"", "open", "active", "live"} for word in words])
     return np.array([word in CLOSED or (word in YES and plain(label) != "status") for word in words])
@@ -106,15 +142,31 @@ def _closed(label: str, texts: list[str]) -> Bools:
 
 def read_facts(facts: dict[str, Fact], survey: Survey, readback: ReadBack) -> dict[str, Any]:
     """Arrays, under the names that a roster gives them."""
-    values, found = survey.table.values, {}
+    values = survey.table.values
+    found: dict[str, Any] = {}
     for role, fact in facts.items():
         texts = np.where(values.kind[fact.codes] > CellKind.MISSING, values.text[fact.codes], "").tolist()
         if role == "capital":
-            found[role] = _capital(fact, survey, readback)
-        elif role == "invested-since":
-            found["invested_since"] = _invested_since(fact, texts, survey, readback)
+            found[role], found["money"] = _capital(fact, survey, readback), money_in(fact.label)
+        elif role in ("minimum", "maximum"):
+            found[role] = _limit(fact, facts.get("capital"), survey, readback)
+        elif role in DATED:
+            found[DATED[role]] = _dates(fact, texts, survey, readback)
         elif role == "closed":
             found[role] = _closed(fact.label, texts)
+            found["status"] = [meaning_of(undated(text), STATUS) for text in texts]
+        elif role == "dealing":
+            found[role] = _understood(fact, texts, [meaning_of(text, DEALING) for text in texts], readback)
+        elif role == "open-to-new":
+            said = _understood(fact, texts, [meaning_of(text, TAKES_MONEY) for text in texts], readback)
+            asks_if_closed = np.array([not means(text, "open", "closed") for text in texts]) & (
+                "closed" in plain(fact.label)
+            )
+            found["open_to_new"] = np.array(said) != np.where(asks_if_closed, "yes", "no")
+        elif role == "notice":
+            found["notice_days"] = _understood(
+                fact, texts, [notice_days(text, fact.label) for text in texts], readback
+            )
         elif role == "unpooled":
             found[role] = np.array([plain(text) in YES or means(text, "unpooled") for text in texts])
         else:  # one label, however it was typed

@@ -38,6 +38,9 @@ BENCHMARK = re.compile(
 SURELY_BENCHMARK = re.compile(
     rf"(.* )?benchmark( ({GENERIC}))*|benchmark \d+ .*|(({PROVIDER})\b.*|.* funds?) index( ({GENERIC}))*"
 )
+FACTOR = re.compile(r"mkt rf|ptfs[a-z]+|(market|size|value|momentum|quality|carry|trend|credit|bond) factor")
+# These are tickers too, so they count only in the company of the first three factors.
+FACTOR_CODE = re.compile(r"smb|hml|rmw|cma|mom|umd|wml|bab|qmj|[sl]t rev")
 A_PRODUCT = re.compile(
     r"\b(fund|etf|capital|partners|llc|lp|ltd|trust|management|advisors|program(me)?|strategy|arbitrage|plus)\b"
 )
@@ -56,12 +59,15 @@ def not_managers(names: list[str]) -> dict[str, str]:
     """Those of these names, each with its role."""
     found, indices, spelt = {}, {}, {name: plain(name) for name in names}
     extremes = {"min", "max"} if {"min", "max"} <= set(spelt.values()) else set()  # Max alone is a person
+    has_factors = "mkt rf" in spelt.values() or {"smb", "hml"} <= set(spelt.values())
     for name, words in spelt.items():
         is_product = A_PRODUCT.search(words)
         if len(words) < 60 and (CASH.fullmatch(words) or (not is_product and CASH_INDEX.fullmatch(words))):
             found[name] = "cash"
         elif TOTAL.fullmatch(words) or SURELY_BENCHMARK.fullmatch(words) or words in extremes:
             found[name] = "benchmark"
+        elif FACTOR.fullmatch(words) or (has_factors and FACTOR_CODE.fullmatch(words)):
+            indices[name] = "factor"
         elif not is_product and (BENCHMARK.fullmatch(words) or SUBTOTAL.fullmatch(words)):
             indices[name] = "benchmark"
     # Where nearly all are indices, the indices are what is being compared.

@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from core.platform.platform import Platform
+from core.platform.roster import Roster
 from core.reading.columns.survey import Survey
 from core.reading.options import LAYOUTS, RECORD_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
 
-Part = Observations | Platform  # what one table holds: returns or NAVs, or else a summary
+Part = Observations | Platform | Roster  # what one table holds: returns or NAVs, a summary, or facts alone
 
 
 class Layout(Protocol):

@@ -80,7 +80,7 @@ def _find_figures(survey: Survey) -> None:
     for column in survey.free(survey.numeric):
         if not is_figure(headers[column]):
             survey.roles[column] = not_managers([headers[column], ""]).get(headers[column])
-    for column in survey.columns("benchmark"):
+    for column in survey.columns("benchmark", "factor"):
         survey.reasons[column] = "A benchmark beside each row is not read. Give it rows of its own."
     columns = [c for c in survey.free(survey.numeric) if not means(headers[c], "name", "class", "calendar")]
     columns += [

@@ -14,7 +14,7 @@ from core.reading.columns.groups import settle_groups
 from core.reading.columns.owners import Owners
 from core.reading.columns.survey import Survey
 from core.reading.figures import is_figure
-from core.reading.options import ADJUSTMENTS, FACT_ROLES, ReadOptions
+from core.reading.options import ADJUSTMENTS, FACT_ROLES, SERIES_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Adjustment, Observations, entries_in
 from core.reading.table.raw import unique_names, without_place
@@ -116,7 +116,7 @@ def _note_ignored(survey: Survey, readback: ReadBack) -> None:
 
 
 def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Observations:
-    table, columns = survey.table, survey.columns("manager", "benchmark", "cash")
+    table, columns = survey.table, survey.columns(*SERIES_ROLES)
     if not columns:
         raise InputError("No column holds returns or NAVs.")
     _note_ignored(survey, readback)

@@ -51,9 +51,13 @@ def choose_cash(history: History, candidates: list[str], options: ReadOptions) -
             )
         return rate
     candidates = [name for name in candidates if options.roles.get(name) == "cash"] or candidates
-    already = candidates and any(
-        re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
-        for label in set(history.labels) - set(candidates)
+    already = (
+        candidates
+        and not set(history.names) <= set(options.roles)
+        and any(
+            re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
+            for label in set(history.labels) - set(candidates)
+        )
     )
     if len(candidates) > 1 or already:
         answers = {EXCESS: "Nothing: they are already in excess of cash"} | {

@@ -1,0 +1,1 @@
+"""Several files and sheets, made into one platform."""

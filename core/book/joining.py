@@ -1,0 +1,214 @@
+"""The parts of a book, joined into one platform."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Ints
+from core.book.book import Book, Restatement
+from core.book.facts import extended, with_facts, without_omitted
+from core.book.names import NOT_FOUND, near_matches, positions_in
+from core.book.parts import Content, blamed_on, read_parts
+from core.book.sources import shared_options
+from core.book.splicing import spliced
+from core.errors import InputError
+from core.phrases import listed
+from core.platform.calendar import DAILY
+from core.platform.platform import Flaw, Platform
+from core.platform.roster import Roster
+from core.reading.assemble import Series, platform_of
+from core.reading.limits import check_managers
+from core.reading.options import EXCESS, RATE, ReadOptions
+from core.reading.readback import ReadBack
+from core.reading.series.align import month_end
+from core.reading.series.cash import annual_rate
+from core.source import Bundle
+
+MARGIN_DAYS = 400  # of a reference's history, kept on either side of the managers'
+
+
+def _within_reach(references: Series, managers: list[Series], readback: ReadBack) -> Series:
+    """Without its decades before and after the managers, or a benchmark that is too coarse for them."""
+    history, days = references.history, np.concatenate([each.history.days for each in managers])
+    slowest = min(float(np.median(each.history.per_year)) for each in managers)
+    coarse = (history.per_year < min(slowest, DAILY)) & (np.array(history.names) != references.cash)
+    for series in np.flatnonzero(coarse):
+        readback.note(f"{history.names[series]} is given less often than the managers, so it is not used.")
+    near = (history.days > days.min() - MARGIN_DAYS) & (history.days < days.max() + MARGIN_DAYS)
+    return replace(references, history=history.keep(near & ~history.each(coarse)))
+
+
+def _without_lookahead(
+    parts: dict[int, Series], of_managers: list[int], readback: ReadBack
+) -> dict[int, Series]:
+    """A candidate's factsheet may be more recent than the book, whose date it must not move."""
+    largest = max((parts[at].history for at in of_managers), key=lambda history: len(history.names))
+    guests = [
+        at
+        for at in of_managers
+        if 4 * len(parts[at].history.names) < len(largest.names)
+        and (positions_in(largest.names, parts[at].history.names) == NOT_FOUND).all()
+    ]
+    ends = np.array([parts[at].history.days.max() for at in of_managers if at not in guests])
+    last, parts = (month_end(ends) if largest.per_year.min() <= 12 else ends).max(), dict(parts)
+    for at in guests:
+        if (history := parts[at].history).days.min() <= last < history.days.max():
+            readback.note(f"{listed(history.names)}: returns after the platform's last date are not used.")
+            parts[at] = replace(parts[at], history=history.keep(history.days <= last))
+    return parts
+
+
+def _enrolled(known: list[str], names: list[str]) -> Ints:
+    """Where each stands among `known`, to which those that are new are added."""
+    places = positions_in(known, names)
+    for at in np.flatnonzero(places == NOT_FOUND):
+        places[at] = len(known)
+        known.append(names[at])
+    return places
+
+
+def _one_series(
+    parts: Mapping[int, Series], options: ReadOptions
+) -> tuple[Series, list[Restatement], dict[str, str]]:
+    """Also the names in later files that may be misspellings of earlier ones."""
+    names: list[str] = []
+    cash = next((each.cash for each in parts.values() if isinstance(each.cash, str)), None)
+    places: list[Ints] = []
+    kinds: dict[str, str] = {}
+    near: dict[str, str] = {}
+    for part in parts.values():
+        before, earlier = len(names), [name for name in names if name not in kinds]
+        # Cash is one series, whatever each file calls it.
+        own = [
+            cash if cash and name == part.cash else options.same.get(name, name)
+            for name in part.history.names
+        ]
+        if len(set(own)) < len(own):
+            raise InputError(
+                "Two columns of one file cannot be the same manager. Undo the match between them."
+            )
+        places.append(_enrolled(names, own))
+        kinds |= {
+            names[at]: part.kinds[name]
+            for at, name in zip(places[-1], part.history.names, strict=True)
+            if name in part.kinds
+        }
+        missing = sorted(set(earlier) - {names[at] for at in places[-1]})
+        near |= near_matches([name for name in names[before:] if name not in kinds], missing)
+    history, restated = spliced(names, [each.history for each in parts.values()], places, list(parts))
+    stated = None if options.cash is None or not RATE.fullmatch(options.cash) else annual_rate(options.cash)
+    if (cash or stated) and (doubt := next((each.doubt for each in parts.values() if each.doubt), None)):
+        raise doubt
+    kinds = {name: kind for name, kind in kinds.items() if name not in options.include}
+    return (
+        Series(history, kinds, cash or stated, {}),
+        [each for each in restated if each.name not in kinds],
+        near,
+    )
+
+
+def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, readback: ReadBack) -> Book:
+    parts = {at: each.held for at, each in enumerate(contents) if isinstance(each.held, Series)}
+    managers = [part for at, part in parts.items() if not contents[at].references]
+    if not managers:
+        raise InputError("Every file holds references. Add one of managers' returns.")
+    parts = _without_lookahead(parts, [at for at in parts if not contents[at].references], readback)
+    parts = {
+        at: _within_reach(part, managers, readback) if contents[at].references else part
+        for at, part in parts.items()
+    }
+    own = [bundle.sources[at].options for at in parts if not contents[at].references]
+    stated: dict[str, Any] = {
+        name: next((each[name] for each in own if name in each), None) for name in ("frequency", "units")
+    }
+    with blamed_on(
+        None,
+        max(parts, key=lambda at: (parts[at].doubt is not None, not contents[at].references, at)),
+        readback,
+    ):
+        undated = len(parts) == 1 and not managers[0].history.dated
+        series, restated, near = (managers[0], [], {}) if undated else _one_series(parts, options)
+        platform = platform_of(series, replace(options, **stated), readback)
+    assert platform.returns is not None
+    rows = np.flatnonzero(platform.returns.present[:, platform.roster.kind == "manager"].any(axis=1))
+    return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, restated, near=near)
+
+
+def _roster_of(held: Series | Platform | Roster) -> Roster:
+    if isinstance(held, Series):
+        return Roster.of(held.history.names, **held.facts)
+    return held if isinstance(held, Roster) else held.roster
+
+
+def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) -> Book:
+    platform, roster, listed, absent = book.platform, book.platform.roster, set(), []
+    for content in contents:
+        given = _roster_of(content.held)
+        names, is_list = [same.get(name, name) for name in given.names], not isinstance(content.held, Series)
+        places = positions_in(roster.names, names)
+        # Capital must add up, even where the returns are missing.
+        holders = (places == NOT_FOUND) & is_list & ((given.capital > 0) | (given.status == "held"))
+        absent += [names[at] for at in np.flatnonzero((places == NOT_FOUND) & is_list)]
+        roster = extended(roster, [names[at] for at in np.flatnonzero(holders)])
+        places = positions_in(roster.names, names) if holders.any() else places
+        found = np.flatnonzero(places != NOT_FOUND)
+        if len(set(places[found])) < found.size:
+            raise InputError("Two rows of one file cannot be the same manager. Undo the match between them.")
+        if is_list and "capital" in given.stated:
+            roster = without_omitted(roster, places[found])
+        roster = with_facts(roster, given.select(found), places[found], given.stated - {"kind"})
+        listed |= set(places[found].tolist()) if is_list else set()
+    check_managers(int((roster.kind == "manager").sum()))
+    added = roster.names[len(platform.roster) :]
+    flaws = dict(platform.flaws) | dict.fromkeys(
+        added, Flaw("It holds capital, but no file has its record.", fatal=True)
+    )
+    platform = replace(
+        platform, roster=roster, reported=platform.reported.with_blanks(len(added)), flaws=flaws
+    )
+    unlisted = [
+        name
+        for at, name in enumerate(roster.names)
+        if listed and at not in listed and roster.kind[at] == "manager"
+    ]
+    absent = list(dict.fromkeys(absent))
+    return replace(
+        book,
+        platform=platform,
+        unlisted=unlisted,
+        absent=absent,
+        near=near_matches(absent, unlisted) | book.near,
+    )
+
+
+def _check_names(bundle: Bundle, contents: list[Content], options: ReadOptions) -> None:
+    known = set().union(*(each.mentions for each in contents), options.same.values())
+    named = {
+        *options.include,
+        *options.exclude,
+        *(name for source in bundle.sources for name in source.options.get("roles", {})),
+    }
+    if options.cash not in (None, EXCESS, "none") and not RATE.fullmatch(options.cash or ""):
+        named.add(options.cash or "")
+    if unknown := named - known:
+        raise InputError(f"No file has a manager or a column named “{min(unknown)}”.")
+
+
+def read_book(bundle: Bundle, readback: ReadBack) -> Book:
+    """Later parts win. `readback` is filled in as far as the reader gets, and gains one for each part."""
+    options, contents = ReadOptions(**shared_options(bundle)), read_parts(bundle, readback)
+    _check_names(bundle, contents, options)
+    summaries = [each.held for each in contents if isinstance(each.held, Platform)]
+    if any(isinstance(each.held, Series) and not each.references for each in contents):
+        book = _of_returns(bundle, contents, options, readback)
+    elif len(summaries) == 1:
+        book = Book(summaries[0])
+    elif summaries:
+        raise InputError("A review can have one summary. Put the rows of both in one file, or replace one.")
+    else:
+        raise InputError("No file has returns or Sharpe ratios. Add one that does.")
+    book = _with_facts(book, [each for each in contents if not each.references], options.same)
+    readback.gather()
+    return replace(book, platform=readback.finish(book.platform))

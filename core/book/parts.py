@@ -1,0 +1,118 @@
+"""Each file or sheet of a book, read on its own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from core.book.sheets import among_managers, are_references
+from core.book.sources import label_of, options_of
+from core.errors import InputError
+from core.platform.calendar import FREQUENCIES
+from core.platform.platform import Platform
+from core.platform.roster import Roster
+from core.reading.assemble import Series, series_of
+from core.reading.columns.names import UNNAMED
+from core.reading.options import EXCESS, RATE, Question, ReadOptions
+from core.reading.read import tables_in
+from core.reading.readback import ReadBack
+from core.reading.series.observations import Observations
+from core.source import Bundle, Source
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    held: Series | Platform | Roster  # returns or NAVs; a summary; facts alone
+    mentions: set[str]  # every name and header in it
+    references: bool = False
+
+
+@contextmanager
+def blamed_on(source: Source | None, part: int, readback: ReadBack) -> Iterator[None]:
+    """The part that an answer or an override should go to. With a `source`, the message names it."""
+    try:
+        yield
+    except InputError as error:
+        readback.failed_part = part
+        if source:
+            error.args = (f"{label_of(source)}: {error}",)
+        raise
+
+
+def _own_name(source: Source) -> str:
+    """A factsheet names no manager, so its sheet or its file does."""
+    sheet = source.options.get("sheet", "")
+    stem = " ".join(PurePath(source.name).stem.replace("_", " ").split())
+    return sheet if sheet and not sheet.lower().startswith("sheet") else stem or UNNAMED
+
+
+def _as_references(names: list[str], options: ReadOptions) -> ReadOptions:
+    return replace(options, roles=dict.fromkeys(names, "benchmark") | among_managers(names) | options.roles)
+
+
+def _series(
+    tables: list[Observations], options: ReadOptions, usual: str | None, readback: ReadBack
+) -> Series:
+    """A month or two of dates show no frequency, and take the `usual` one."""
+    names = {name for table in tables for name in table.names}
+    if options.cash and options.cash not in names and not RATE.fullmatch(options.cash):
+        options = replace(options, cash=EXCESS)  # it is in another part
+    try:
+        return series_of(tables, options, readback, in_book=True)
+    except Question as question:
+        if not (usual and all("frequency" in answer for answer in question.answers.values())):
+            raise
+    return series_of(tables, replace(options, frequency=usual), readback, in_book=True)
+
+
+def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
+    """Each part's own read-back is added to `readback.parts`."""
+    tables, options = [], [ReadOptions(**options_of(bundle, at)) for at in range(len(bundle.sources))]
+    readback.parts = [ReadBack() for _ in bundle.sources]
+    for at, source in enumerate(bundle.sources):
+        with blamed_on(source, at, readback):
+            tables.append(tables_in(source.content, options[at], readback.parts[at], in_book=True))
+    series = {
+        at: [each for each in found if isinstance(each, Observations)] for at, (found, _) in enumerate(tables)
+    }
+    names = {at: [name for each in found for name in each.names] for at, found in series.items() if found}
+    likely = {at for at in names if are_references(names[at], options[at].sheet)}
+    said = {at: options[at].holds for at in names if options[at].holds}
+    references = {
+        at
+        for at in names
+        if said.get(at) == "references" or (at not in said and at in likely and likely != set(names))
+    }
+
+    contents, usual = {}, None
+    for at in sorted(
+        range(len(tables)),
+        key=lambda at: (at in references, -sum(each.entries.days.size for each in series[at])),
+    ):
+        (found, headers), source, own = tables[at], bundle.sources[at], readback.parts[at]
+        if isinstance(first := found[0], Roster | Platform):
+            roster = first if isinstance(first, Roster) else first.roster
+            own.facts["holds"] = "managers" if isinstance(first, Roster) else "summary"
+            contents[at] = Content(first, headers | set(roster.names))
+            continue
+        with blamed_on(source, at, readback):
+            if len(names) > 1 and not all(each.dated for each in series[at]):
+                raise InputError("It has no dates, so it cannot be joined to other files of returns.")
+            renamed = [
+                replace(
+                    each,
+                    names=[
+                        _own_name(source) if name == UNNAMED and len(names) - len(references) > 1 else name
+                        for name in each.names
+                    ],
+                )
+                for each in series[at]
+            ]
+            chosen = _as_references(names[at], options[at]) if at in references else options[at]
+            held = _series(renamed, chosen, usual, own)
+        own.facts["holds"] = "references" if at in references else "returns"
+        usual = usual or next(
+            (name for name, each in FREQUENCIES.items() if each.per_year == held.history.per_year[0]), None
+        )
+        contents[at] = Content(held, headers | set(held.history.names), at in references)
+    return [contents[at] for at in range(len(tables))]
