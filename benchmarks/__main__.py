@@ -17,6 +17,7 @@ SECTIONS = (
     "opening",
     "durability",
     "calibration",
+    "decisions",
     "flags",
     "alphas",
     "monitoring",

@@ -10,6 +10,8 @@ from core.caching import cached_property
 from core.review.review import Review
 
 TOP = 5
+# Shared luck both fills a list and makes it wrong, so the draws' own 95% point is passed too often.
+LEVEL_WITH_SHARED_LUCK = 0.975
 
 
 def largest_list(chance_false: Floats, eligible: Bools, rate: float) -> Ints:
@@ -79,9 +81,10 @@ class Ranking:
         return [lists.get(manager, "") for manager in range(self.order.size)]
 
     def false_at_worst(self, members: Ints, side: str) -> int:
-        """The number of false picks that is exceeded one time in twenty. Shared luck makes it large."""
+        """The number of false picks that is exceeded at most one time in twenty."""
         above = self.allocation.draws[:, members] > self.review.hurdle
-        return int(np.quantile((above != (side == "above")).sum(axis=1), 0.95, method="higher"))
+        level = 0.95 if self.review.records.corr is None else LEVEL_WITH_SHARED_LUCK
+        return int(np.quantile((above != (side == "above")).sum(axis=1), level, method="higher"))
 
     @property
     def rival(self) -> int:

@@ -163,6 +163,9 @@ def test_decisions_are_calibrated_and_pay():
 
 def test_an_ordinary_quarter_seldom_reverses_a_trade():
     rng = np.random.default_rng(0)
-    pairs = [reversed_share(returns_in("clusters", rng, months=63)[0], np.full(50, 20.0)) for _ in range(15)]
+    pairs = [
+        reversed_share(returns_in("clusters", rng, months=63)[0], np.full(50, 20.0), turnover=100)
+        for _ in range(15)
+    ]
     undone, traded = np.sum(pairs, axis=0)
-    assert undone / traded < 0.03
+    assert undone / traded < 0.015  # it is 0.037 if trading need not beat the doubt
