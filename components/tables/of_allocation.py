@@ -98,7 +98,7 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
         Column("volatility", "Volatility", [row.volatility for row in rows], "percent", 1),
         Column("sharpe", "Sharpe ratio", [row.sharpe for row in rows]),
         Column("beta", "Beta", [plan.beta for plan in plans]),
-        _money("bad_year", "Bad year (1 in 20)", [row.bad_year for row in rows], allocation.portfolio),
+        _money("bad_year", "Bad year (1 in 20)", [plan.bad_year for plan in plans], allocation.portfolio),
         Column("better", "Chance it is better", better, "chance"),
     ]
     names = text("plan", "Allocation", [plan.name for plan in plans])

@@ -43,6 +43,10 @@ class Plan:
         return self.outlook.effect(self.limits.current[:ranked], self.amounts[:ranked], self.cash)
 
     @property
+    def bad_year(self) -> float:
+        return self.outlook.bad_year(self.amounts[: self.limits.portfolio.ranked])
+
+    @property
     def beta(self) -> float:
         """NaN unless every manager who is held has one."""
         held = np.flatnonzero(self.amounts[: self.limits.portfolio.ranked])

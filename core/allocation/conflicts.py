@@ -41,13 +41,13 @@ def _needed(limits: Limits) -> tuple[Limits, list[Rule]]:
     """Lifts each limit without which the rest still conflict. What is left is the conflict."""
     needed = []
     for rule in RULES:
-        if search(limits.without(rule)) is None:
+        if search(limits.without(rule), limits.current) is None:
             limits = limits.without(rule)
         else:
             needed.append(rule)
     for band in limits.bands:
         fewer = replace(limits, bands=tuple(other for other in limits.bands if other is not band))
-        limits = fewer if search(fewer) is None else limits
+        limits = fewer if search(fewer, limits.current) is None else limits
     return limits, needed
 
 
@@ -55,7 +55,8 @@ def conflict_in(limits: Limits) -> Conflict:
     limits, needed = _needed(limits)
     portfolio, total, unit = limits.portfolio, limits.total, limits.portfolio.roster.money
     above_cap = np.bincount(portfolio.funds, limits.current)[portfolio.funds] > limits.cap
-    suspects = np.any([above_cap, *(band.members for band in limits.bands)], axis=0)
+    outside = (limits.current > limits.maximum) | ((limits.current > 0) & (limits.current < limits.minimum))
+    suspects = np.any([above_cap, outside, *(band.members for band in limits.bands)], axis=0)
 
     def of(terms: str, among: Bools) -> str:
         rows = np.flatnonzero(among & suspects if (among & suspects).any() else among & portfolio.tradable)

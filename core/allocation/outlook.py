@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from core.allocation.risk import Risk, risk_of
 from core.arrays import Floats
 from core.caching import cached_property
+from core.posterior.mixture import Mixture
 from core.review.review import Review
 
 MATERIAL = 0.01  # Sharpe points: the last digit that is shown
@@ -24,7 +25,6 @@ class Prospects:
     expected_return: float
     volatility: float
     sharpe: float
-    bad_year: float  # the result, in money, that one year in twenty falls below
 
 
 @dataclass(frozen=True)
@@ -81,29 +81,37 @@ class Outlook:
 
         return betas(self.review)
 
+    @property
+    def _known(self) -> float:
+        return 1.0 if self.risk.has_scale else math.nan
+
     def prospects(self, amounts: Floats, cash: float = 0) -> Prospects:
-        capital, at_risk = float(amounts.sum()) + cash, amounts * self.risk.volatility
-        gain, spread = float(amounts @ self.returns), self.risk.spread(amounts)
-        doubt = float(self.review.posterior.weighted_sum(at_risk / spread).sd[0])
-        known = 1.0 if self.risk.has_scale else math.nan
-        return Prospects(
-            capital,
-            known * gain / capital,
-            known * spread / capital,
-            gain / spread,
-            known * float(gain + ndtri(BAD_YEAR) * spread * math.hypot(1, doubt)),
-        )
+        capital, gain = float(amounts.sum()) + cash, float(amounts @ self.returns)
+        spread = self.risk.spread(amounts)
+        return Prospects(capital, self._known * gain / capital, self._known * spread / capital, gain / spread)
+
+    def _to_come(self, exposures: Floats) -> Mixture:
+        """Their sum of the true Sharpe ratios, which over the next few years may wander from today's."""
+        post = self.review.posterior
+        wander = 0 if post.wander is None else exposures * self.risk.in_fund(exposures) @ post.wander
+        return post.weighted_sum(exposures).with_noise(wander)
+
+    def bad_year(self, amounts: Floats) -> float:
+        """The result over cash, in money, that one year in twenty falls below. Skill is in doubt too."""
+        doubt = float(self._to_come(self.risk.exposures(amounts)).sd[0])
+        spread = self.risk.spread(amounts) * math.hypot(1, doubt)
+        return self._known * float(amounts @ self.returns + ndtri(BAD_YEAR) * spread)
 
     def effect(self, before: Floats, after: Floats, cash: float = 0) -> Effect:
         """`cash` is what `after` leaves uninvested. Doubt about the risk is added to doubt about skill."""
         post, risk, face = self.review.posterior, self.risk, self.review.records.sharpe
         was, will_be = self.prospects(before), self.prospects(after, cash)
         shift = risk.exposures(after) - risk.exposures(before)
-        change = post.weighted_sum(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
+        change = self._to_come(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
         (low,), (high,) = change.interval()
         moved_risk = (after / will_be.capital - before / was.capital) * risk.volatility
         losing = was.sharpe <= 0
-        gain = post.weighted_sum(moved_risk) if losing else change
+        gain = self._to_come(moved_risk) if losing else change
         return Effect(
             was,
             will_be,

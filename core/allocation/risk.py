@@ -25,11 +25,12 @@ class Risk:
     evidence: Floats | None = None  # (k,), as so many independent normal returns; None if the risk is assumed
     has_scale: bool = True  # if not, every volatility is 1
 
-    def _in_fund(self, values: Floats) -> Floats:
+    def in_fund(self, values: Floats) -> Floats:
+        """For each manager, the sum over its fund's classes."""
         return np.bincount(self.funds, values)[self.funds]
 
     def _times_correlation(self, values: Floats) -> Floats:
-        return self.own * self._in_fund(values) + self.loadings @ (values @ self.loadings)
+        return self.own * self.in_fund(values) + self.loadings @ (values @ self.loadings)
 
     def spread(self, amounts: Floats) -> float:
         """The standard deviation of a year's result."""
@@ -61,7 +62,7 @@ class Risk:
         d, old, new = (will_be - was) * sharpe, was @ sharpe, will_be @ sharpe
         with_old, with_new = self._times_correlation(was), self._times_correlation(will_be)
         shared = np.sum((self.loadings.T @ (d[:, None] * self.loadings)) ** 2)
-        diagonal = shared + (d * self._in_fund(d)) @ (self.own * (2 - self.own))
+        diagonal = shared + (d * self.in_fund(d)) @ (self.own * (2 - self.own))
         cross = 2 * d @ (old * with_old**2 - new * with_new**2)
         platforms = old**2 + new**2 - 2 * old * new * (was @ with_new) ** 2
         return float(max(diagonal + cross + platforms, 0) / 2 * np.average(1 / self.evidence, weights=traded))

@@ -10,6 +10,7 @@ from core.allocation.weights import Aim, best_amounts, linear_limits, most_bough
 from core.arrays import Bools, Floats, Ints
 
 MOST_NODES = 200  # of the search. It never looks at a clock, so any machine gives the same trades.
+MOST_SEARCHED = 30  # managers
 STEPS_IN_A_HOLDING = 30  # at least, in an average one
 
 
@@ -25,10 +26,11 @@ def _ranges(limits: Limits, chosen: Ints) -> tuple[Floats, Floats]:
     return low, high
 
 
-def search(limits: Limits, near: Floats | None = None) -> tuple[Ints, Floats] | None:
-    """A choice for each manager, and amounts, that keep every limit. None if there are none.
+def search(limits: Limits, near: Floats) -> tuple[Ints, Floats] | None:
+    """A choice for each manager, and amounts, that keep every limit. None if none are found.
 
-    A mixed-integer programme in the amounts, the purchases, and whether each choice is made.
+    A mixed-integer programme in the amounts, the purchases, and whether each choice is made. Its linear
+    relaxation settles all but a few managers' choices, and only the closest calls are searched.
     """
     from scipy import optimize, sparse  # slow to import
 
@@ -45,23 +47,33 @@ def search(limits: Limits, near: Floats | None = None) -> tuple[Ints, Floats] | 
         ([eye, None, -by_choice(low)], np.zeros(n), np.inf),
         ([eye, None, -by_choice(high)], -np.inf, np.zeros(n)),
         ([eye, -eye, None], -np.inf, limits.current / unit),
+        ([None, -eye, by_choice(np.maximum(low - limits.current / unit, 0))], -np.inf, np.zeros(n)),
         ([ones, None, None], [n], [n]),
         ([None, ones, None], [0], [most_bought(limits) / unit]),
         ([rows, None, None], -np.inf, bounds / unit),
     ]
     least, most = np.concatenate([np.broadcast_arrays(*ends) for _, *ends in blocks], axis=1)
-    distances = np.zeros((4, n)) if near is None else np.where(allowed, _distances(limits, near) / unit, 0)
-    found = optimize.milp(
-        np.append(np.zeros(2 * n), distances),
-        integrality=np.arange(6 * n) >= 2 * n,
-        bounds=optimize.Bounds(0, np.append(np.full(2 * n, n), allowed)),
-        constraints=(sparse.block_array([row for row, *_ in blocks], format="csc"), least, most),
-        options={"node_limit": MOST_NODES, "mip_rel_gap": 0.2, "presolve": False},
-    )
-    if found.x is None:
+    matrix = sparse.block_array([row for row, *_ in blocks], format="csc")
+    distances = _distances(limits, near) / unit
+
+    def solved(open_choices: Bools, whole: Bools) -> Floats | None:
+        return optimize.milp(
+            np.append(np.zeros(2 * n), np.where(allowed, distances, 0)),
+            integrality=np.append(np.zeros(2 * n), whole),
+            bounds=optimize.Bounds(0, np.append(np.full(2 * n, n), open_choices)),
+            constraints=(matrix, least, most),
+            options={"node_limit": MOST_NODES, "mip_rel_gap": 0.2, "presolve": False},
+        ).x
+
+    if (relaxed := solved(allowed, np.zeros_like(allowed))) is None:
         return None
-    chosen = found.x[2 * n :].reshape(4, n).argmax(axis=0)
-    return chosen, np.clip(found.x[:n] * unit, *_ranges(limits, chosen))
+    shares = relaxed[2 * n :].reshape(4, n)
+    regret = np.where(shares.max(axis=0) < 1 - 1e-6, -1, np.diff(np.sort(distances, axis=0)[:2], axis=0)[0])
+    searched = allowed & np.isin(np.arange(n), np.argsort(regret, kind="stable")[:MOST_SEARCHED])
+    if (found := solved(searched | (np.arange(4)[:, None] == shares.argmax(axis=0)), searched)) is None:
+        return None
+    chosen = found[2 * n :].reshape(4, n).argmax(axis=0)
+    return chosen, np.clip(found[:n] * unit, *_ranges(limits, chosen))
 
 
 def _spread(amounts: Floats, rising: Bools, total: float, step: float, order: Ints) -> Floats:

@@ -84,7 +84,7 @@ def _prospects(plan: Plan) -> dict[str, float | None]:
         "volatility": finite(prospects.volatility),
         "sharpe": prospects.sharpe,
         "beta": finite(plan.beta),
-        "bad_year": finite(prospects.bad_year),
+        "bad_year": finite(plan.bad_year),
     }
 
 

@@ -32,19 +32,19 @@ def platform_in(world, rng):
     return returns, truth, labels, true_correlation("clusters" if world.startswith("strategies") else "clean")
 
 
-def _review(world, rng, drawn):
+def _review(world, rng, drawn, settings):
     returns, truth, labels, correlation = platform_in("clean" if world == "summary" else world, rng)
     if drawn:
         usual, truth = truth, rng.normal(rng.random(), rng.random(), MANAGERS)
         returns += VOLATILITY * (truth - usual) / np.sqrt(12)
     if world == "summary":
         return (
-            review_from(summary_csv(truth + rng.standard_normal(MANAGERS) / np.sqrt(3))),
+            review_from(summary_csv(truth + rng.standard_normal(MANAGERS) / np.sqrt(3)), **settings),
             truth,
             correlation,
         )
     facts = {} if labels is None else {"strategy": labels.astype(str).to_numpy()}
-    return review_with(returns, facts, confirmed=True), truth, correlation
+    return review_with(returns, facts, confirmed=True, **settings), truth, correlation
 
 
 def _outcome(review, truth, correlation, rng):
@@ -89,14 +89,14 @@ def _outcome(review, truth, correlation, rng):
     }
 
 
-def outcomes(world, platforms, seed, drawn=False):
+def outcomes(world, platforms, seed, drawn=False, **settings):
     """A dictionary of arrays, an entry a platform.
 
     `world` is one of WORLDS or OTHER_WORLDS, or "summary". If `drawn`, skill is normal with a centre and a
     spread that are drawn afresh, evenly from 0 to 1, as flat priors suppose.
     """
     rng = np.random.default_rng(seed)
-    rows = [_outcome(*_review(world, rng, drawn), rng) for _ in range(platforms)]
+    rows = [_outcome(*_review(world, rng, drawn, settings), rng) for _ in range(platforms)]
     return {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
 
 

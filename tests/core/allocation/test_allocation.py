@@ -152,13 +152,21 @@ def test_time_to_know():
 
 def test_decisions_are_calibrated_and_pay():
     """A guard on 300 platforms; benchmarks/decisions.py measures more."""
-    found = {name: values.mean() for name, values in outcomes("summary", 300, 0, drawn=True).items()}
+    found = {
+        name: values.mean() for name, values in outcomes("summary", 300, 0, drawn=True, model="plain").items()
+    }
     assert found["doubling said"] == pytest.approx(found["doubling helped"], abs=0.06)
     assert found["said best"] == pytest.approx(found["was best"], abs=0.06)
     assert found["false picks"] / found["picks"] < 0.12
     assert found["past the limit"] / found["shortlisted"] < 0.08
     assert found["delivered"] > max(found["face value"], 0)
     assert found["promised"] == pytest.approx(found["delivered"], rel=0.15)
+
+
+def test_promises_hold_when_risk_is_estimated():
+    found = outcomes("correlated", 60, 0)
+    assert found["promised"].mean() == pytest.approx(found["delivered"].mean(), rel=0.2)
+    assert found["range held"].mean() > 0.85
 
 
 def test_an_ordinary_quarter_seldom_reverses_a_trade():

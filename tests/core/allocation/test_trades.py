@@ -146,7 +146,7 @@ def test_a_proposal_matches_the_plain_sums():
     assert after.volatility == pytest.approx(np.sqrt(weights @ covariance @ weights))
     years = allocation.review.posterior.draws() * risk.volatility @ weights
     years = years[:, None] + after.volatility * np.random.default_rng(0).standard_normal((years.size, 20))
-    assert np.mean(380 * years < after.bad_year) == pytest.approx(0.05, abs=0.004)
+    assert np.mean(380 * years < allocation.proposed.bad_year) == pytest.approx(0.05, abs=0.004)
 
 
 def test_beta_is_the_slope_of_the_platforms_return():
