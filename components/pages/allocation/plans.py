@@ -70,7 +70,7 @@ def _answer(
 ) -> list[Any]:
     review, bars = allocation.review, trade_bars(list(filter(None, [proposed, suggested])))
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
-    legend = "Expected of the next year, over cash. “Better” means a truly higher Sharpe ratio than the current one's."
+    legend = "Expected of the next year, over cash. “Better” means a truly higher Sharpe ratio."
     return [
         html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
         linked_finding(decision.plan_finding(decision.tabled(allocation), proposed), review)
