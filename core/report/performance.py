@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.performance.benchmarks import NONE
 from core.performance.likeness import CORRELATION_YEARS, FEWEST_SHARED
 from core.performance.performance import PLATFORM, Performance
-from core.performance.periods import by_month, trailing
+from core.performance.periods import by_month, trailing, unbroken
 from core.performance.pro_forma import RISK_YEARS, ProForma
 from core.performance.results import Track, drawdowns, growth
 from core.phrases import counted, decimal, listed, money, percent, span
@@ -81,6 +81,10 @@ def platform_cautions(performance: Performance) -> str:
             f"Managers with {_share(share)} of the capital have not"
             f" reported for {last}, and are left out of it."
         )
+    track = performance.platform
+    if len(track.names) > 1 and not unbroken(track.returns)[-1, 1]:
+        last = date_of(track.returns, -1)
+        said.append(f"{track.names[1]} has no return for {last}. Add it on the Data page to compare the two.")
     if unusable:
         said.append(f"Not counted, for the reasons under Excluded on the Review page: {listed(unusable, 3)}.")
     return " ".join(said)

@@ -195,3 +195,30 @@ def test_terms_are_only_those_that_were_given():
         "Fee": "2%",
     }
     assert terms(Roster.of(["A"]), 0, np.nan) == {}
+
+
+def test_a_real_book_against_plain_pandas(real_data, capfd):
+    book = real_data / "two_quarters" / "platform_2006Q3.xlsx"
+    assert run(["performance", str(book), "--json"]) == 0
+    result = json.loads(capfd.readouterr().out)
+    managers = {each["name"]: each for each in result["managers"]}
+    returns, facts, factors = pd.read_excel(book, None, index_col=0, engine="openpyxl").values()
+
+    norland, oakley = managers["Norland Futures"], managers["Oakley Equity"]
+    assert norland["return_12m"] == pytest.approx((1 + returns["Norland Futures"][-12:]).prod() - 1)
+    assert "Norland Futures lost 20.3% in 12 months" in norland["flags"][0]
+    market = factors[["Mkt-RF", "SMB", "HML"]].assign(alpha=1 / 12)
+    fit = np.linalg.lstsq(market, returns["Oakley Equity"] - returns["RF"])[0]
+    assert [oakley["beta"], oakley["alpha"]] == pytest.approx(fit[[0, 3]])
+
+    invested = (
+        returns.index.to_period("M").start_time.to_numpy()[:, None] >= facts["Invested since"].to_numpy()
+    )
+    capital = returns[facts.index].notna() * invested * facts["Capital ($m)"]
+    platform = ((returns[facts.index] * capital).sum(axis=1) / capital.sum(axis=1)).dropna()
+    assert result["platform"]["total_return"] == pytest.approx((1 + platform).prod() - 1)
+
+
+def test_a_benchmark_that_stops_early_is_not_compared_and_says_so(command):
+    said = command(changed(with_index(), slice(-3, None), -1))
+    assert "while MSCI World" not in said and "MSCI World has no return for December 2014" in said
