@@ -97,16 +97,24 @@ def against_pymare(managers: int) -> list[str]:
     return [f"{managers:,}", duration(ours), duration(peer), f"{peer / ours:.1f}×"]
 
 
+def processor_seconds(several: list[core.Records]) -> float:
+    """The median, for the default model with every interval."""
+    times = [time.process_time()]
+    while several:
+        core.assess(several.pop()).interval()
+        times.append(time.process_time())
+    return float(np.median(np.diff(times)))
+
+
 def default_model(managers: int) -> list[str]:
     """From measured records that have cached nothing, without labels and with them."""
     returns, cells = returns_in("ragged", np.random.default_rng(managers), managers)[0], []
     for labels in (None, pd.Series(np.arange(managers) % STRATEGIES, returns.columns)):
         measured = core.measure(returns, strategies=labels)
-        fresh = seconds(
-            lambda known=measured: core.assess(replace(known)).interval(), 11 if managers < 5000 else 3
-        )
-        core.assess(measured)
-        cells += [duration(fresh), duration(seconds(lambda known=measured: core.assess(known).interval(), 3))]
+        cells += [
+            duration(processor_seconds(each))
+            for each in ([replace(measured) for _ in range(5)], [measured] * 5)
+        ]
     tracemalloc.start()
     core.assess(replace(measured)).interval()
     peak = tracemalloc.get_traced_memory()[1]

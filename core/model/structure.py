@@ -10,13 +10,14 @@ import numpy as np
 
 from core.arrays import Floats
 from core.platform.roster import Texts
-from core.posterior.effects import EffectSystem, Hypotheses, Tails
+from core.posterior.effects import EffectSystem
 from core.posterior.families.student_t import StudentT
+from core.posterior.hypotheses import Hypotheses, Tails
 from core.posterior.noise import FactorNoise
 from core.records.traits import Traits
 
 # Values with their chances before the evidence. At κ = 1, skill is as alike as returns are.
-ALIKE = {0.0: 0.4, 0.5: 0.15, 1.0: 0.3, 2.0: 0.15}
+ALIKE = {0.0: 0.45, 1.0: 0.25, 3.0: 0.3}
 STRATEGY_SPREADS = {0.0: 0.25, 0.15: 0.3, 0.35: 0.3, 0.8: 0.15}
 NO_RIVALS = {0.0: 1.0}
 MOST_STRATEGIES = 60  # the largest; the rest count as one
@@ -46,7 +47,8 @@ def _hypotheses(known: list[float], styles: int, strategies: int, unit: float) -
         )
         for (alike, chance), (spread, other_chance) in rivals
     ]
-    return Hypotheses(*map(np.array, zip(*rows, strict=True)))
+    chances, fixed, tied = map(np.array, zip(*rows, strict=True))
+    return Hypotheses(chances, fixed, tied, strategies)
 
 
 def system_of_summary(x: Floats, noise: FactorNoise, groups: Floats, unit: float) -> EffectSystem:
@@ -70,6 +72,6 @@ def system_of_returns(
         np.column_stack([rest, traits.market, traits.styles, rest[:, None] * groups]),
         FactorNoise(traits.own_luck, traits.shared_luck, np.arange(rest.size)).scaled(1 / stretch),
         _hypotheses([CENTRE_SPREAD**2, spread**2], traits.styles.shape[1], groups.shape[1], 1.0),
-        Tails(PREMIUM, chances, (spread * scales) ** 2),
+        Tails(PREMIUM, spread**2, chances, (spread * scales) ** 2),
         TYPICAL_TAU,
     )

@@ -4,31 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, chunks, normalised
+from core.arrays import Floats, Ints, chunks
 from core.caching import cached_property
+from core.posterior.hypotheses import Hypotheses, Tails
 from core.posterior.noise import FactorNoise
 from core.posterior.system import Solution
 
 FLAT = 1e8  # times the variance of a record: a prior that says nothing
 TAU_NU = 4  # of the half-t prior on τ
-
-
-@dataclass(frozen=True, eq=False)
-class Hypotheses:
-    """Rival priors for the effects on skill, a row each. An effect's variance is `fixed` + τ² × `tied`."""
-
-    chances: Floats  # (hypotheses,)
-    fixed: Floats  # (hypotheses, effects on skill)
-    tied: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Tails:
-    """Heavy tails for one effect: a mixture of variances, in place of the one that it was solved with."""
-
-    effect: int
-    chances: Floats
-    variances: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +59,8 @@ class EffectSystem:
         gram = np.zeros((taus.size, loadings.shape[1], loadings.shape[1]))
         for rows in blocks:
             gram += loadings[rows].T * weights[:, None, rows] @ loadings[rows]
-        log_evidence, effects, covariance, between = self._effects(taus, gram, weights * residuals @ loadings)
+        found = self.hypotheses.solve(taus, gram, weights * residuals @ loadings)
+        log_evidence, effects, covariance, between = self.tails.applied(found) if self.tails else found
         log_evidence += 0.5 * (np.log(weights) - weights * residuals**2).sum(axis=1)
 
         skill_variance, cross, luck_variance = np.empty((3, *weights.shape))
@@ -99,43 +83,6 @@ class EffectSystem:
             covariance,
             between,
         )
-
-    def _effects(self, taus: Floats, gram: Floats, score: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The evidence; the effects' mean and covariance, averaged over the hypotheses; and how those differ.
-
-        The last is kept apart because, added in, it can seem to leave a record with negative information.
-        """
-        rivals, size = self.hypotheses, score.shape[1]
-        sds = np.ones((taus.size, rivals.chances.size, size))
-        sds[:, :, : self.skill.shape[1]] = np.sqrt(rivals.fixed + taus[:, None, None] ** 2 * rivals.tied)
-        outer = sds[..., None] * sds[..., None, :]
-        inner = outer * gram[:, None] + np.eye(size)
-        log_odds = np.log(rivals.chances) - np.log(np.linalg.cholesky(inner).diagonal(axis1=2, axis2=3)).sum(
-            axis=2
-        )
-        covariances = outer * np.linalg.inv(inner)
-        means = np.matvec(covariances, score[:, None])
-        log_evidence, chances = normalised(log_odds + 0.5 * np.vecdot(means, score[:, None]))
-        mean = np.vecmat(chances, means)
-        between = np.sqrt(chances)[:, :, None] * (means - mean[:, None])
-        covariance = np.einsum("nh,nhij->nij", chances, covariances)
-        if self.tails is None:
-            return log_evidence, mean, covariance, between
-
-        # The other effects follow this one by regression.
-        effect, variances = self.tails.effect, self.tails.variances
-        at, variance = mean[:, effect, None], covariance[:, effect, effect, None]
-        ratio = 1 / np.maximum(1 + variance * (1 / variances - 1 / rivals.fixed[0, effect]), 1e-9)
-        gain, chances = normalised(
-            np.log(self.tails.chances)
-            + 0.5 * (np.log(ratio * rivals.fixed[0, effect] / variances) + at**2 / variance * (ratio - 1))
-        )
-        moved = np.vecdot(chances, ratio)[:, None]
-        slopes = covariance[:, effect] / variance
-        covariance += (variance * (moved - 1) * slopes)[:, :, None] * slopes[:, None]
-        apart = at * np.sqrt(np.vecdot(chances, (ratio - moved) ** 2))[:, None] * slopes
-        between = np.concatenate([between, apart[:, None]], axis=1)
-        return log_evidence + gain, mean + slopes * at * (moved - 1), covariance, between
 
     def disagreement(self, variances: Floats, between: Floats, managers: slice) -> Floats:
         gain = (variances / (variances + self.own[managers]))[:, None]

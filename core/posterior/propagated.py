@@ -121,8 +121,9 @@ def _starting_axis(system: System) -> Axis:
     reach = math.sqrt(
         np.mean(((left - np.median(left)) / system.scale) ** 2) + variance.mean() / math.sqrt(k)
     )
-    high = math.asinh(reach / resolution) + 12 / (k - 3) + 2 / math.sqrt(k)
-    return Axis(0.0, resolution, 0.0, high, 0.3, 10, folded=True, coarsest=2.0)
+    high = math.asinh(reach / resolution) + 12 / (k - 3) + 4 / math.sqrt(k)
+    step = float(np.clip(1.3 / math.sqrt(k), 0.1, 0.3))  # as fine as the posterior is likely to need
+    return Axis(0.0, resolution, 0.0, high, step, 10, folded=True, coarsest=2.0)
 
 
 def propagated(system: System, prior: Prior) -> Propagated:

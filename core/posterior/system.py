@@ -19,9 +19,9 @@ class Solution(NamedTuple):
     shared: Floats  # the mean of shared skill, less what was expected
     shared_variance: Floats
     link: Floats  # the covariance of shared skill with u, over −V
-    effects: Floats  # (taus, effects), the means of what managers share
-    covariance: Floats  # (taus, effects, effects), given which of their rival priors holds
-    between: Floats  # (taus, rivals, effects), a root of the further covariance from not knowing which
+    effects: Floats  # this and the rest are as in `Effects`: the means of what managers share
+    covariance: Floats
+    between: Floats
 
 
 class System(Protocol):

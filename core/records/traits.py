@@ -9,10 +9,10 @@ from core.platform.calendar import Days
 from core.platform.returns import Returns
 from core.records.fading import Fading, fading_of
 from core.records.market import correlations_with_the_rest, market_of
-from core.records.shared_luck import ALLOWANCE
 from core.records.smoothing import Unsmoothed, corrected, unit_deviations
 from core.records.styles import styles_of
 
+ALLOWANCE = 0.07  # variance treated as common to all, for what estimated loadings miss; set on simulation
 SPELL_YEARS = 2
 PRIOR_YEARS = 20  # of evidence that nothing wanders
 
