@@ -67,13 +67,9 @@ def series_of(
     sounding = {name for name in ranked - set(chosen) if sounds_like_cash(name)}
     histories, in_doubt = [], False
     for part in parts:  # cash's small numbers would be no guide to the units
-        guides = (
-            (set(part.names) & ranked) - sounding
-            or (set(part.names) & ranked)
-            or ([name for name in part.names if kinds.get(name) != "cash"] or part.names)
-            * (len(parts) > 1 or in_book)
-        )
-        history, unsure = to_returns(part, _among(part.names, set(guides)), options, readback)
+        own = set(part.names) - {name for name in part.names if kinds.get(name) == "cash"}
+        guides = (own & ranked) - sounding or own & ranked or own
+        history, unsure = to_returns(part, _among(part.names, guides), options, readback)
         histories.append(history)
         in_doubt |= unsure
     history = joined(histories, readback)

@@ -49,7 +49,7 @@ FIGURES = {
         r"|closing) (value|balance)|capital account"
     ),
     "distribution": (
-        r"(ex |cash |income )?(dist|distributions?|dividend[eo]?[ns]?|divs?)"
+        r"(ex |cash |income )?(dist|distributions?|dividend[eo]?[ns]?|divs?|dvd)"
         r"|capital gains?|return of capital|payouts?"
         r"|ausschuttung(en)?|uitkering|utdelning|udbytte|utbytte|provento?s|temettu|дивиденды?|分红|派息|分配金|분배금"
     ),

@@ -14,7 +14,7 @@ from core.reading.columns.facts import margin_roles
 from core.reading.columns.names import UNNAMED
 from core.reading.columns.not_managers import not_managers
 from core.reading.columns.survey import Survey
-from core.reading.figures import is_figure
+from core.reading.figures import is_figure, split_header
 from core.reading.layouts.layout import Part, guess_layout, layout_named
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
@@ -25,8 +25,10 @@ from core.reading.words import plain
 
 # Sheets with such names are versions or stretches of the same records.
 NO_MANAGER = re.compile(
-    r"(fy|q[1-4])? ?(19|20)\d\d.*|old|new|copy|draft|final|daily|weekly|monthly|annual|raw|data"
+    r"(fy|q[1-4])? ?(19|20)\d\d[ \dq]*|old|new|copy|draft|final|net"
+    r"|gross|daily|weekly|monthly|annual|raw|data"
 )
+UNTITLED = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha) ?\d+")
 
 
 def surveyed(cells: Cells, options: ReadOptions, readback: ReadBack) -> tuple[Survey, str]:
@@ -87,8 +89,8 @@ def _managers(part: Part) -> list[str]:
     )
 
 
-def _trial(cells: Cells, options: ReadOptions) -> Part | InputError | None:
-    """A sheet's dated series, or why they cannot be read; None if it has none."""
+def _trial(cells: Cells, options: ReadOptions) -> tuple[Part, str] | InputError | None:
+    """A sheet's dated series and its title, or why they cannot be read; None if it has none."""
     try:
         survey, layout = surveyed(cells, options, ReadBack())
     except InputError as error:
@@ -96,7 +98,7 @@ def _trial(cells: Cells, options: ReadOptions) -> Part | InputError | None:
     if layout in ("summary", "managers") or not (layout == "grid" or survey.has("date", "year")):
         return None
     try:
-        return read_part(survey, layout, {}, ReadBack())
+        return read_part(survey, layout, {}, ReadBack()), survey.table.title
     except InputError as error:
         return error
 
@@ -106,15 +108,15 @@ def sheets_to_join(sheets: dict[str, Cells | None], options: ReadOptions) -> dic
     which = Question.about(
         "sheet", "Several sheets hold numbers. Which has the records?", {n: n for n in sheets}
     )
-    parts, errors = {}, {}
+    parts, titles, errors = {}, {}, {}
     for sheet, cells in sheets.items():
-        part = cells and _trial(cells, options)
-        if isinstance(part, InputError):
-            errors[sheet] = part
-        elif cells is None or (part and len(_managers(part)) > 1):
+        found = cells and _trial(cells, options)
+        if isinstance(found, InputError):
+            errors[sheet] = found
+        elif cells is None or (found and len(_managers(found[0])) > 1):
             raise which
-        elif isinstance(part, Observations):
-            parts[sheet] = part
+        elif found and isinstance(found[0], Observations):
+            parts[sheet], titles[sheet] = found[0], found[1]
     promising = len(parts) + sum(isinstance(error, Question) for error in errors.values())
     if promising < 2 or 2 * (len(parts) + len(errors)) <= len(sheets):
         raise which
@@ -126,11 +128,12 @@ def sheets_to_join(sheets: dict[str, Cells | None], options: ReadOptions) -> dic
     for sheet, part in parts.items():
         # A bare "NAV", or a header that every sheet has, leaves the sheet to name the manager.
         unnamed = [name for name in _managers(part) if name == UNNAMED or is_figure(name) or uses[name] > 1]
-        if is_figure(sheet) or NO_MANAGER.fullmatch(plain(sheet)):
+        if not split_header(sheet)[0] or NO_MANAGER.fullmatch(plain(sheet)):
             raise which
         kinds = not_managers([*part.names, ""])
         benchmarks = {
             name: f"{name} ({sheet})" for name in kinds if kinds[name] == "benchmark" and uses[name] > 1
         }
-        renamed[sheet] = benchmarks | dict.fromkeys(unnamed, sheet)
+        by_title = UNTITLED.fullmatch(plain(sheet)) and [*titles.values(), ""].count(titles[sheet]) == 1
+        renamed[sheet] = benchmarks | dict.fromkeys(unnamed, titles[sheet] if by_title else sheet)
     return renamed

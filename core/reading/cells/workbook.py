@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from core.errors import InputError
 from core.reading.cells.rectangle import Cells, cells_of
+from core.reading.figures import split_header
 from core.reading.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_cells
 from core.reading.readback import ReadBack
 
@@ -98,6 +99,11 @@ def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:
     readback.sheets = book.sheet_names
     if chosen is not None and chosen not in book.sheet_names:
         raise InputError(f"There is no sheet “{chosen}”. The sheets are: {', '.join(book.sheet_names)}.")
+    for name in book.sheet_names if chosen else ():
+        if name != chosen and split_header(name) in (("", "distribution"), ("", "flow")):
+            readback.note(
+                f"The sheet “{name}” was not read. Unless the returns allow for it, put it beside the NAVs."
+            )
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     wanted, found, total = [chosen] if chosen else visible, {}, 0
     vast = [name for name in wanted if extents.get(name, (0, 0))[0] > MOST_CELLS]

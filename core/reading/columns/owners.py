@@ -25,6 +25,7 @@ class Owners:
         self._as_one_fund()
         self._by_arithmetic()
         self._by_place()
+        self._ask_if_one_fund()
 
     def name(self, column: int) -> str:
         """Of its manager, as typed; empty if the table does not name it."""
@@ -86,9 +87,19 @@ class Owners:
             words = zip(self.headers[link.column].split(), self.headers[link.level].split(), strict=False)
             shared = " ".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], words))
             own = self.name(link.level) if self.label(link.level) else ""
-            self._typed[self.of[link.level]] = shared or own
+            self._typed[self.of[link.level]] = shared.strip(" -–:|") or own
             moved = [column for column, owner in self.of.items() if owner == old] if old else [link.column]
             self.of |= dict.fromkeys(moved, self.of[link.level])
+
+    def _ask_if_one_fund(self) -> None:
+        """A price and its change, under headers that name nobody, make the other columns doubtful too."""
+        changed = {link.level for link in self.ledger.links if link.column not in self.ledger.levels}
+        if len(changed) != 1 or len(self.headers) > MOST_FIGURES or self.name(level := min(changed)):
+            return
+        for column in self.survey.free(self.survey.numeric):
+            other = self.of[column] != self.of[level] and not self.figures[column]
+            if other and not not_managers([self.headers[column], ""]):
+                raise self.survey.ask_role(column, ("manager", "benchmark", "ignore"))
 
     def _by_place(self) -> None:
         """A bare `Dividend` belongs to the manager on its left, as does any column given such a role."""

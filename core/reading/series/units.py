@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.reading.figures import LEVELS, RETURNS, figure_of
+from core.reading.figures import LEVELS, PRICES, RETURNS, figure_of
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.frequency import own_frequencies
@@ -107,7 +107,7 @@ def _percent_series(history: History, among: Bools, ranked: Bools) -> tuple[Bool
 
 def _describe(history: History, figures: list[str], applied: dict[str, Bools], readback: ReadBack) -> None:
     for series, (name, label, figure) in enumerate(zip(history.names, history.labels, figures, strict=True)):
-        kind = "Return" if not history.navs[series] else "Total-return index" if figure == "total" else "NAV"
+        kind = "Return" if not history.navs[series] else "NAV" if figure in PRICES else "Total-return index"
         source = f" in “{label}”" if label and label != name and plain(label) != kind.lower() else ""
         readback.figures[name] = ", ".join(
             [kind + source, *(words for words, to in applied.items() if to[series])]
@@ -122,7 +122,7 @@ def to_returns(
         raise InputError("The table holds no returns.")
     mark = readback.facts["decimal"] = options.decimal or found.values.decimal_mark(found.entries.codes)
     history = history_of(found, mark, readback)
-    if not history.counts[ranked].any():
+    if ranked.any() and not history.counts[ranked].any():
         raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
     history = replace(history, per_year=own_frequencies(history, options))
     figures = found.figures or [""] * ranked.size

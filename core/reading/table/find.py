@@ -49,8 +49,10 @@ def find_table(cells: Cells, values: Values, options: ReadOptions, readback: Rea
     typed = _with_months_spelt([" ".join(pair).strip() for pair in pairs] if pairs else typed)
     places = [f"column {column_letters(column)}" for column in used.tolist()]
     names = unique_names([name or f"C{place[1:]}" for name, place in zip(typed, places, strict=True)], places)
+    lines = [row for row in top_codes if np.count_nonzero(row) == 1]
+    title = values.text[lines[-1].max()] if lines else ""
     margins = {label: Margin(row + 1, written[row, used]) for row, label in facts.items()}
-    table = RawTable(names, inside, body + 1, values, header is not None, pairs, margins)
+    table = RawTable(names, inside, body + 1, values, header is not None, pairs, title, margins)
 
     unused = kinds.max(axis=1) > CellKind.EMPTY
     unused[body] = unused[header or 0] = False

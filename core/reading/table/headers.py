@@ -93,5 +93,6 @@ def paired(stack: list[list[str]]) -> list[tuple[str, str]] | None:
             continue
         if _gives_figures(upper[1:]) and not _gives_figures(lower[1:]):
             pairs = [pairs[0], *((below, above) if below else (above, "") for above, below in pairs[1:])]
-        found.append((_gives_figures([figure for _, figure in pairs[1:]]), pairs))
+        in_words = any(name != name.upper() for name, _ in pairs[1:])  # a name, rather than a code
+        found.append(((_gives_figures([figure for _, figure in pairs[1:]]), in_words), pairs))
     return max(found, key=lambda each: each[0])[1] if found else None

@@ -28,6 +28,7 @@ class RawTable:
     values: Values
     has_header: bool = True
     pairs: list[tuple[str, str]] | None = None  # each header's two parts, where it stands on two rows
+    title: str = ""  # the nearest line of text above
     margins: dict[str, Margin] = field(default_factory=dict)  # by label
 
     @cached_property

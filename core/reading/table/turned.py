@@ -33,7 +33,8 @@ def turned(dates: Ints, dated: Bools, table: RawTable, roles: dict[str, str], re
         table = table.keep(~is_title)
     filled = table.kinds.max(axis=0) > CellKind.EMPTY
     naming = [column for column in beside if filled[column] and not is_fact(table.headers[column], roles)]
-    naming = naming or beside[:1]
+    ranks = [str(rank + 1) for rank in range(len(table.rows))]
+    naming = [column for column in naming if table.texts(column) != ranks] or naming or beside[:1]
     places = [f"row {row}" for row in table.rows]
     typed = table.texts(naming[0]) if naming else places
     pairs = None

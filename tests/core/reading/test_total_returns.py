@@ -187,6 +187,12 @@ def test_one_funds_price_and_changes_are_one_manager(headers):
     assert found.to_numpy() == pytest.approx(ALDER[1:].to_numpy(), abs=1e-5)
 
 
+def test_a_further_column_beside_one_funds_price_and_change_is_asked_about():
+    navs = grown(TRUTH)
+    table = pd.DataFrame({"Arvo": navs.Alder, "Muutos": navs.Alder.diff(), "Koko": 1e4 * navs.Birch})
+    assert_reads(table, ALDER.set_axis(["Arvo"], axis=1), **question(table)[-1])
+
+
 def test_many_funds_navs_and_returns_in_separate_blocks():
     truth = true_returns(names=[f"Fund {letter}" for letter in "ABCDEFGHIJKL"])
     assert_reads(grown(truth).add_suffix(" hinta").join((100 * truth).add_suffix(" tuotto")), truth)

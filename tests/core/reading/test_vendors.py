@@ -69,6 +69,13 @@ def test_facts_then_months_under_start_and_end_dates():
         assert list(platform_of(content).roster.strategy[:3]) == ["A style", "B style", "C style"]
 
 
+def test_a_name_is_preferred_to_a_code_or_a_rank():
+    codes = "," + ",".join(f"{name[:3].upper()}1," for name in NAMES) + "\n"
+    assert_reads(codes + as_wide(NAV=PRICES, DVD=PAID).to_csv(), TRUTH)
+    ranked = TRUTH[1:].T.rename_axis("Fund").reset_index().set_axis([1, 2, 3]).rename_axis("Rank")
+    assert_reads(ranked.to_csv(), TRUTH)
+
+
 def test_a_row_for_each_fund_and_figure_with_dates_across():
     assert_reads(as_wide(NAV=PRICES, Dividend=PAID).T.rename_axis(["Fund", "Item"]), TRUTH)
 

@@ -58,6 +58,21 @@ def test_a_sheet_for_each_fund_however_each_is_written():
     assert any("not read: Contents" in note for note in readback.notes)
 
 
+def test_sheets_are_named_by_their_tab_or_else_their_title():
+    tabs = {"Value": "Value", "2030 Fund": "2030 Fund", "Sheet3": "Cedar"}
+    navs = [rows_of(grown(TRUTH)[name].to_frame("NAV")) for name in NAMES]
+    sheets = {tab: [[name], [], *rows] for tab, name, rows in zip(tabs, NAMES, navs, strict=True)}
+    book = as_workbook(**sheets, Cash=rows_of(pd.DataFrame({"Return": 0.002}, TRUTH.index)))
+    assert_reads(book, TRUTH.set_axis(tabs.values(), axis=1))
+    assert "2.40% a year" in platform_of(book).cash
+
+
+def test_distributions_on_a_sheet_that_is_not_read_are_noted():
+    navs, paid = paying(TRUTH)
+    notes = platform_of(as_workbook(Prices=rows_of(navs), Dividends=rows_of(paid)), sheet="Prices").notes
+    assert any("“Dividends” was not read" in note for note in notes)
+
+
 def test_cash_and_a_benchmark_on_every_funds_sheet():
     beside = {"Cash": 0.002, "Benchmark": true_returns(5).Alder}
     book = as_workbook(
