@@ -58,11 +58,11 @@ def _series(
     if options.cash and options.cash not in names and not RATE.fullmatch(options.cash):
         options = replace(options, cash=EXCESS)  # it is in another part
     try:
-        return series_of(tables, options, readback, in_book=True)
+        return series_of(tables, options, readback)
     except Question as question:
         if not (usual and all("frequency" in answer for answer in question.answers.values())):
             raise
-    return series_of(tables, replace(options, frequency=usual), readback, in_book=True)
+    return series_of(tables, replace(options, frequency=usual), readback)
 
 
 def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:

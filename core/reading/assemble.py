@@ -54,9 +54,7 @@ def _chosen_kinds(parts: list[Observations], options: ReadOptions) -> dict[str, 
     return found
 
 
-def series_of(
-    parts: list[Observations], options: ReadOptions, readback: ReadBack, in_book: bool = False
-) -> Series:
+def series_of(parts: list[Observations], options: ReadOptions, readback: ReadBack) -> Series:
     """In a book, a file may hold references alone."""
     options.refuse_idle("a file of returns", *SUMMARY_ONLY)
     names = list(dict.fromkeys(name for part in parts for name in part.names))

@@ -51,7 +51,10 @@ def _levels(history: History, ranked: Bools, figures: list[str]) -> Bools:
     filled = ranked & (count > 0)
     positive = history.total((history.numbers < 0) | history.percent) == 0
     called_levels, called_returns = np.isin(figures, LEVELS) & ranked, np.isin(figures, RETURNS)
-    if not filled.any() or positive[filled].mean() < 0.8:
+    if not filled.any():  # cash alone, whose index only rises
+        rises = (history.total(numbers < history.before(numbers)) == 0) & (spread > 1e-9)
+        return positive & ((mean > 20) | (rises & (mean > 0.9)))
+    if positive[filled].mean() < 0.8:
         levels = positive & ((mean > 20) | called_levels) & (count > 5) & (wandering < 1)
         if _typical(wandering[filled & (count > 20) & ~(levels & called_levels)]) < MOST_PERSISTENT:
             text = (

@@ -58,11 +58,12 @@ def test_a_sheet_for_each_fund_however_each_is_written():
     assert any("not read: Contents" in note for note in readback.notes)
 
 
-def test_sheets_are_named_by_their_tab_or_else_their_title():
+@pytest.mark.parametrize("cash", [0.002, 0.2, [1.002**month for month in range(25)]])
+def test_sheets_are_named_by_their_tab_or_else_their_title(cash):
     tabs = {"Value": "Value", "2030 Fund": "2030 Fund", "Sheet3": "Cedar"}
     navs = [rows_of(grown(TRUTH)[name].to_frame("NAV")) for name in NAMES]
     sheets = {tab: [[name], [], *rows] for tab, name, rows in zip(tabs, NAMES, navs, strict=True)}
-    book = as_workbook(**sheets, Cash=rows_of(pd.DataFrame({"Return": 0.002}, TRUTH.index)))
+    book = as_workbook(**sheets, Cash=rows_of(pd.DataFrame({"Value": cash}, TRUTH.index)))
     assert_reads(book, TRUTH.set_axis(tabs.values(), axis=1))
     assert "2.40% a year" in platform_of(book).cash
 
