@@ -67,7 +67,7 @@ def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: b
     shared_luck = np.column_stack(
         [
             correlation * np.sqrt(history),
-            np.sqrt(shared * ALLOWANCE * rest / years),
+            np.sqrt(shared * ALLOWANCE * rest * np.mean(1 / years)),
             fading.doubt,
             styles / np.sqrt(years)[:, None],
         ]
