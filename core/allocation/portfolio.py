@@ -106,7 +106,7 @@ class Portfolio:
         if not self.is_ranked[row]:
             return f"{name} has no estimate, so a trade in it cannot be judged."
         gone = "has closed" if self.roster.standing[row] == "closed" else "was terminated"
-        return f"{name} {gone}, and can be given no capital."
+        return f"{name} {gone}, so it cannot be traded."
 
 
 def _first_day(review: Review) -> np.datetime64:
