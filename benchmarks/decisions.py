@@ -32,11 +32,12 @@ def chances_row(world: str, found: dict[str, Floats]) -> list[str]:
     return [
         world,
         *(f"{said.mean():.0%} / {helped.mean():.0%}" for said, helped in (pairs[0], pairs[2])),
-        f"{np.mean((said[sure] > 0.5) == helped[sure]):.0%}" if sure.any() else "–",
+        f"{np.sum((said[sure] > 0.5) == helped[sure])} of {sure.sum()}",
         f"{found['range held'][traded].mean():.0%}",
         f"{mean['promised']:.2f} / {mean['delivered']:.2f} / {mean['face value']:.2f}",
         f"{mean['false on shortlist']:.1%} / {mean['false on watch list']:.1%}",
-        f"{found['past the limit'].sum():.0f} of {found['shortlisted'].sum():.0f}",
+        f"{found['past the limit'].sum():.0f} of {found['shortlisted'].sum():.0f};"
+        f" {found['watch list past it'].sum():.0f} of {found['watched'].sum():.0f}",
     ]
 
 
@@ -49,7 +50,7 @@ def chances() -> None:
         "95% range of the gain held",
         "Gain: promised / true / face value's",
         "False picks: shortlist / watch list",
-        "Shortlists past their 95% limit",
+        "Past the 95% limit: shortlists; watch lists",
     ]
     worlds = [("summary", True), *((world, False) for world in (*WORLDS, *OTHER_WORLDS))]
     print_table(headers, (chances_row(w, outcomes(w, PLATFORMS, SEED, drawn)) for w, drawn in worlds))

@@ -1,4 +1,4 @@
-"""The trades, and the forest plot."""
+"""The trades, what past weights earned, and the forest plot."""
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from components.figures.style import (
     Spec,
     axis,
     compact,
+    end_labels,
     figure,
     label,
     line,
@@ -19,12 +20,15 @@ from components.figures.style import (
     points,
     safe,
 )
-from core.allocation.allocation import Plan
+from core.allocation.allocation import SUGGESTED, Plan
 from core.allocation.ranking import Ranking
-from core.phrases import chance, money
+from core.evidence.weights import OURS, WeightsBacktest
+from core.phrases import chance, money, percent
 
 ROW_HEIGHT = 20
-MOST_TRADES = 14
+MOST_TRADES = 12
+COMMON_VOLATILITY = 0.05
+HATCHED = {"color": ACCENT, "pattern": {"shape": "/", "solidity": 0.75}}
 SYMBOLS = {"Shortlist": "triangle-up", "Watch list": "triangle-down", "": "circle"}
 
 
@@ -50,12 +54,10 @@ def trade_bars(plans: list[Plan]) -> Chart | None:
             "textfont": {"size": 11},
             "constraintext": "none",
             "cliponaxis": False,
-            "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.6}},
+            "marker": {"color": GREY} if plan.name == SUGGESTED else HATCHED,
             "hoverinfo": "skip",
         }
-        for plan, amounts, (colour, shape) in zip(
-            plans, trades[:, shown], [(ACCENT, ""), (GREY, "/")], strict=False
-        )
+        for plan, amounts in zip(plans, trades[:, shown], strict=True)
     ]
     rows: Spec = {"tickvals": list(range(shown.size)), "ticktext": [safe(names[row]) for row in shown]}
     plot = figure(
@@ -80,7 +82,26 @@ def trade_bars(plans: list[Plan]) -> Chart | None:
     )
     whose = " and ".join(plan.name.lower() for plan in plans)
     some = f"{shown.size} largest " * bool(shown.size < np.count_nonzero(size))
-    return Chart(f"The {some}{whose} trades: sales to the left, purchases to the right", plot)
+    return Chart(f"The {some}{whose} trades", plot)
+
+
+def weights_delivered(result: WeightsBacktest) -> Chart:
+    """Scaled to one volatility, so that the highest line has the highest Sharpe ratio."""
+    earned = np.cumsum(100 * COMMON_VOLATILITY * result.returns / result.delivered.volatility, axis=0)
+    years, span = np.arange(1, len(earned) + 1) / result.per_year, padded(earned, 0)
+    colours = {method: ACCENT if method == OURS else GREY for method in result.methods}
+    dashes = ("dot", "dash", "solid", "solid")
+    plot = figure(
+        [
+            line(years, each, colours[method], dash=dash)
+            for method, each, dash in zip(colours, earned.T, dashes, strict=True)
+        ],
+        axis(f"Years from {result.periods[0]}"),
+        axis("Return over cash, %", span),
+        end_labels(dict(zip(result.methods, earned[-1], strict=True)), colours, span),
+        margin={"l": 48, "r": 120, "t": 8, "b": 44},
+    )
+    return Chart(f"What each earned, at a volatility of {percent(COMMON_VOLATILITY, 0)}", plot)
 
 
 def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:

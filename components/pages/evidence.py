@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, Patch, State, dcc, html, set_props
 
 from components.address import View
 from components.figures import evidence as figures
+from components.figures.allocation import weights_delivered
 from components.shell.view import Controls
 from components.shell.widgets import (
     chart,
@@ -56,7 +57,10 @@ def _weights_backtest(review: Review) -> list[Any]:
     key = backtest_weights, review.under(years=None).model, review.policy.cap, review.policy.turnover
     result = review.dataset.results.get(key, lambda: backtest_weights(review))
     table = html.Div([small_table(weights_backtest_table(result)), notes([weights_backtest_design(result)])])
-    return [finding(weights_backtest_finding(result)), row(table, kind="two")]
+    return [
+        finding(weights_backtest_finding(result)),
+        row(table, chart("weights-earned", weights_delivered(result)), kind="two"),
+    ]
 
 
 def _sensitivity(review: Review) -> list[Any]:

@@ -104,8 +104,8 @@ class Allocation:
         limits, policy = self._limits(flow), self.review.policy
         if policy.ticket is None:
             limits = limits.without("ticket")
-        if policy.floor is None:
-            limits = replace(limits, floor=limits.floor - UNSEEN_RETURN * limits.total)
+        if policy.floor is None and limits.floor - limits.returns @ amounts < UNSEEN_RETURN * limits.total:
+            limits = limits.without("floor")
         return Plan(name, amounts, limits, self.outlook)
 
     def plan_of(self, scenario: Scenario) -> Plan:

@@ -49,7 +49,8 @@ def closest_holdings(outlook: Outlook, row: int, amounts: Floats, count: int) ->
         return []
     recent, names = returns.excess[-round(RECENT_YEARS * returns.per_year) :], outlook.review.records.names
     others = np.setdiff1d(np.flatnonzero(amounts[: len(names)]), row)
-    alike = correlations(recent[:, [row]], recent[:, others])[0]
+    alike, shared = correlations(recent[:, [row]], recent[:, others])
+    alike[2 * shared < shared.max(initial=0)] = np.nan  # or a short record would win by luck
     return [(names[others[at]], float(alike[at])) for at in np.argsort(-alike)[:count] if alike[at] > 0]
 
 

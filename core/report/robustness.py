@@ -26,31 +26,32 @@ def _verdict_on(result: Sensitivity, decision: str, action: str) -> str:
     return f"“{others[0].label}” changes the verdict on {action} from {was} to {now}.{more}"
 
 
-def sensitivity_finding(result: Sensitivity, review: Review) -> str:
-    """The conclusion is the estimate, the rank, and the verdicts on the proposal and the suggested trades."""
+def _on_estimate(result: Sensitivity, review: Review, decision_falls: bool) -> str:
     base, name, number = result.base, review.focus_name, review.number
     means, ranks = [each.mean for each in result.variants], [each.rank for each in result.variants]
-    actions = {"proposal": tabled(Allocation(review))} if base.proposal else {}
-    actions |= {"suggestion": "the suggested trades"} if base.suggestion else {}
-    failures = [_verdict_on(result, key, action) for key, action in actions.items() if result.overturns(key)]
+    low, high = number(min(means)), number(max(means))
     if moved := result.moved:
-        opening = (
+        return (
             f"The conclusion does not survive: “{moved.label}” moves {name} from {number(base.mean)} to"
             f" {number(moved.mean)}."
         )
-        return " ".join([opening, *failures])
-    estimate = f"The estimate for {name} survives, from {number(min(means))} to {number(max(means))}"
     if fell := result.reranked:
-        failures.append(f"“{fell.label}” moves {name} from {ordinal(base.rank)} to {ordinal(fell.rank)}.")
-    if failures:
-        what = "decision" if len(failures) > bool(fell) else "rank"
-        return f"{estimate}, but the {what} does not: {' '.join(failures)}"
+        return (
+            f"The estimate survives, from {low} to {high}, but the rank does not: “{fell.label}” moves {name}"
+            f" from {ordinal(base.rank)} to {ordinal(fell.rank)}."
+        )
+    if decision_falls:
+        return f"The estimate for {name} survives, from {low} to {high}, but the decision does not."
     places = " to ".join(dict.fromkeys((ordinal(min(ranks)), ordinal(max(ranks)))))
-    verdicts = [f" {_verdict_on(result, *each)}" for each in actions.items()]
-    return (
-        f"The conclusion survives: {name} stays between {number(min(means))} and {number(max(means))}, and"
-        f" ranks {places}.{''.join(verdicts)}"
-    )
+    return f"The conclusion survives: {name} stays between {low} and {high}, and ranks {places}."
+
+
+def sensitivity_finding(result: Sensitivity, review: Review) -> str:
+    """The conclusion is the estimate, the rank, and the verdicts on the proposal and the suggested trades."""
+    actions = {"proposal": tabled(Allocation(review))} if result.base.proposal else {}
+    actions |= {"suggestion": "the suggested trades"} if result.base.suggestion else {}
+    estimate = _on_estimate(result, review, any(map(result.overturns, actions)))
+    return " ".join([estimate, *(_verdict_on(result, *each) for each in actions.items())])
 
 
 def priors_finding(comparison: Comparison) -> str:

@@ -27,7 +27,7 @@ CURES = {
 
 
 def reason_for(trade: Trade) -> str:
-    estimate, usual = decimal(trade.estimate), decimal(trade.usual_estimate)
+    estimate, usual, alike = map(decimal, (trade.estimate, trade.usual_estimate, trade.correlation))
     against = f"{estimate} against the platform's {usual}"
     if trade.cures:
         return CURES[trade.cures.rule].format(trade.cures.subject)
@@ -37,12 +37,12 @@ def reason_for(trade: Trade) -> str:
     pays = against if math.isnan(trade.expected_return) else pays
     return {
         "more skill": f"More skill: {against}",
-        "diversifies": f"Diversifies: correlation {decimal(trade.correlation)} with the rest",
+        "diversifies": f"Diversifies: correlation {alike} with the rest; estimate {estimate}",
         "return": f"Keeps up the return: {pays}",
         "placed": f"The best home left within the limits: estimate {estimate}",
         "less skill": f"Less skill: {against}",
         "weak evidence": f"Weak evidence: a record of {decimal(trade.record)} is worth {estimate}",
-        "overlaps": f"Overlaps with the rest: correlation {decimal(trade.correlation)}",
+        "overlaps": f"Overlaps with the rest: correlation {alike}",
         "low return": f"Earns little on its capital: {pays}",
         "raised": f"The cheapest source of money within the limits: estimate {estimate}",
     }[trade.motive]

@@ -182,7 +182,7 @@ def test_sensitivity_tests_the_decision():
     row = next(each for each in result.variants if each.label == "Average correlation 0")
     assert row.proposal.chance_it_helps == pytest.approx(0.78, abs=0.01)
     assert (result.base.proposal.verdict, row.proposal.verdict) == ("Supported", "Not proven")
-    assert "but the decision does not: “Average correlation 0”" in sensitivity_finding(result, review)
+    assert "but the decision does not. “Average correlation 0”" in sensitivity_finding(result, review)
 
 
 def test_the_backtest_of_weights_knows_nothing_of_the_future():
