@@ -62,6 +62,6 @@ def run() -> None:
 
         def row(managers: int) -> list[str]:
             medians = np.median([visit(visitor, server, managers, seed) for seed in range(RUNS)], axis=0)
-            return [f"{managers:,}", *(f"{duration(clock)} ({duration(used)})" for clock, used in medians)]
+            return [f"{managers:,}", *(f"{duration(used)}; {duration(clock)}" for clock, used in medians)]
 
         print_table(["Managers", *PAGES], map(row, (250, 5000)))
