@@ -22,18 +22,18 @@ import core.reading.read
 from core.review.dataset import load
 from core.source import Bundle, Source
 content = open(sys.argv[1], "rb").read()
-start = time.perf_counter()
+start = time.process_time()
 try:
     outcome = f"{len(load(Bundle.of(Source('file', '', content))).records)} managers"
 except InputError:
     outcome = "refused"
-elapsed = time.perf_counter() - start
+elapsed = time.process_time() - start
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-start = time.perf_counter()
+start = time.process_time()
 if outcome != "refused":
     path = sys.argv[1]
     pandas.read_excel(path, engine="calamine") if content[:2] == b"PK" else pandas.read_csv(path)
-print(elapsed, peak, time.perf_counter() - start, outcome)
+print(elapsed, peak, time.process_time() - start, outcome)
 """
 
 
