@@ -83,6 +83,7 @@
     Object.assign(locks, changes);
     document.getElementById("page")?.toggleAttribute("inert", Object.values(locks).some(Boolean));
   }
+  app.again = () => redraw({ view: app.view(), stay: true });
   app.arrived = () => lock({ isArriving: false });
   app.working = (doing) => lock({ isWorking: Boolean(doing) });
 
@@ -90,13 +91,17 @@
   app.route = (wanted) => {
     app.leave(wanted?.isHistory);
     if (wanted && !wanted.isHistory) {
+      // Saving ends at the new version's bare link, which has the commentary. A blank one is discarded.
+      if ((wanted.view?.review && !wanted.view.data) || wanted.view?.commentary === "") app.keepCommentary(null);
       const address = (wanted.path ?? location.pathname) + (wanted.query ?? app.written(wanted.view));
       history[wanted.path ? "pushState" : "replaceState"](null, "", address);
+      if (wanted.view?.commentary) app.keepCommentary(wanted.view.commentary);
       if (!wanted.stay) window.scrollTo(0, 0);
     }
     app.forgetEntries();
     lock({ isArriving: true });
     const { message, problem, chosen, once } = wanted ?? {};
-    return { path: location.pathname, query: `${location.search.slice(1)}&${location.hash.slice(1)}`, message, problem, chosen, once };
+    const unsaved = new URLSearchParams({ commentary: app.commentary() ?? "" });
+    return { path: location.pathname, query: `${location.search.slice(1)}&${location.hash.slice(1)}&${unsaved}`, message, problem, chosen, once };
   };
 })();

@@ -12,13 +12,14 @@
   let settleTimer;
   let addressTimer;
   let waitingTimer;
+  let commentTimer;
   let settled;
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const isBlank = (value) => value === null || value === undefined || (typeof value !== "number" && !Object.keys(value).length);
 
   // components/address.py reads this form. Servers refuse a long request line, and never see what follows a #.
-  function written(settings) {
+  function written({ commentary, ...settings }) {
     const entries = Object.entries(settings);
     const plain = new URLSearchParams(entries.filter(([, value]) => typeof value !== "object"));
     const keyed = new URLSearchParams(
@@ -28,6 +29,12 @@
   }
 
   const dataIn = (query) => ["review", "version", "data"].map((name) => new URLSearchParams(query).get(name)).join();
+
+  // An unsaved commentary names managers, so no link has it. This tab keeps one for each version or upload.
+  function commentaryKey() {
+    const query = new URLSearchParams(location.search);
+    return `commentary ${query.has("review") ? [query.get("review"), query.get("version")] : query.get("data")}`;
+  }
 
   function showAddress() {
     clearTimeout(addressTimer);
@@ -69,6 +76,7 @@
 
   function start(initial) {
     clearTimeout(settleTimer);
+    clearTimeout(commentTimer);
     view = initial && { ...initial };
     settled = { ...initial };
     showWaiting(false);
@@ -84,6 +92,8 @@
 
   Object.assign(app, {
     written,
+    keepCommentary: (text) => (text ? sessionStorage.setItem(commentaryKey(), text) : sessionStorage.removeItem(commentaryKey())),
+    commentary: () => sessionStorage.getItem(commentaryKey()),
     view: () => view,
     asLastLeft: (query) => sessionStorage.getItem(dataIn(query)),
 
@@ -103,6 +113,8 @@
     opened(opened) {
       start(opened);
       showAddress();
+      // A bare address does not say which commentary is wanted until the server has filled it in.
+      if (opened?.data && app.commentary() && !opened.commentary) return app.again();
       app.arrived();
     },
 
@@ -111,6 +123,13 @@
       apply(changes);
       showAddress();
       clientside.set_props(`${wiring.page}-changed`, { data: Math.random() });
+    },
+
+    comment(commentary) {
+      if (!view) return;
+      app.keepCommentary((view.commentary = commentary));
+      clearTimeout(commentTimer);
+      commentTimer = setTimeout(() => app.change({ commentary }), PATIENCE_MS);
     },
 
     ask(busy, _, ...values) {

@@ -2,13 +2,17 @@
 
 import io
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from flask import Flask, abort, render_template_string, request, send_file
 
 from components.address import View, view_in
 from components.links import asset_link, link_to
+from components.pack.contents import Pack, pack_of
 from components.pack.forms import FORMS
+from components.pack.opened import paper_of
+from components.pack.sections import sections_in
 from components.tables.of_allocation import holdings_table, trades_table
 from components.tables.of_performance import alphas_table, returns_table
 from components.tables.of_review import managers_table
@@ -34,6 +38,11 @@ def _review(view: View) -> Review:
     return workspace().open(view).confirmed
 
 
+def _pack(view: View) -> Pack:
+    opened = workspace().open(view)
+    return pack_of(paper_of(replace(opened, review=opened.confirmed)), sections_in(view.get("sections")))
+
+
 def _as_saved(view: View) -> Table:
     if (saved := workspace().saved(view)) is None:
         raise InputError("This is not a saved review.")
@@ -53,7 +62,7 @@ TABLES: dict[str, Callable[[View], Table]] = {
 
 def _content(name: str, view: View, rows: list[int] | None) -> bytes:
     if name in PACKS:
-        return PACKS[name](_review(view))
+        return PACKS[name](_pack(view))
     table = TABLES[name](view)
     return as_csv(table if rows is None else table.rows_at(rows)).encode("utf-8-sig")
 

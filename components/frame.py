@@ -16,7 +16,7 @@ from dash import (
 from components.access.identity import current_user
 from components.address import View, query_of, view_in
 from components.links import MANAGER, link_to, page_of
-from components.pages import allocation, as_saved, data, evidence, lab, manager, performance, review
+from components.pages import allocation, as_saved, data, evidence, lab, manager, pack, performance, review
 from components.shell import entries, switch, unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
@@ -31,6 +31,7 @@ PAGES = {
     "performance": ("Performance", performance),
     "allocation": ("Allocation", allocation),
     "evidence": ("Evidence", evidence),
+    "pack": ("Pack", pack),
     "data": ("Data", data),
     "lab": ("Lab", lab),
 }

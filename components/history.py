@@ -1,8 +1,12 @@
-"""The performance of an opened review, with the capital saved at its series' earlier meetings."""
+"""What an opened review draws from its series: the capital saved at earlier meetings, and the decisions."""
+
+from typing import NamedTuple
 
 from components.workspace import Opened, workspace
+from core.allocation.decision import Decision, last_date
 from core.performance.performance import Performance
 from core.performance.pro_forma import Holdings
+from core.storage.decisions import Decisions
 from core.storage.reviews import SavedReview
 
 
@@ -20,3 +24,17 @@ def performance_of(opened: Opened) -> Performance:
     """A meeting at or after the last return changes nothing, so a past one is shown as it stood."""
     meetings = workspace().reviews.meetings(opened.saved.token) if opened.saved else []
     return Performance(opened.review, tuple(filter(None, map(_holdings, meetings))))
+
+
+class Decided(NamedTuple):
+    standing: Decision | None  # at this meeting
+    last: Decision | None  # at the last meeting before it to have taken any
+
+
+def decisions_of(opened: Opened) -> Decided:
+    """Data that is newer than what was saved is already the next meeting's."""
+    if (saved := opened.saved) is None:
+        return Decided(None, None)
+    as_of = (opened.has_saved_data and saved.as_of) or last_date(opened.review.dataset.platform)
+    decisions = Decisions(workspace().database)
+    return Decided(decisions.at(saved.token, as_of), decisions.before(saved.token, as_of))

@@ -8,7 +8,9 @@ from flask import current_app
 from components.access.identity import owner_id
 from components.address import View
 from components.datasets import Datasets
+from core.allocation.decision import last_date
 from core.errors import InputError
+from core.report.paper import tidy_commentary
 from core.report.snapshot import Snapshot
 from core.review.dataset import Dataset
 from core.review.placing import Edit, place, with_edits, with_saved_focus
@@ -20,8 +22,9 @@ from core.storage.reviews import Reviews, SavedReview
 from core.storage.uploads import Uploads
 
 KEY_LENGTH = 10
-# Carried with the settings, though no review depends on them: the Lab's recipe, and a file not yet read.
-ASIDES = ("lab", "draft")
+# Carried with the settings, though no review depends on them: the Lab's recipe, a file not yet read,
+# and the pack's sections and unsaved commentary.
+ASIDES = ("lab", "draft", "sections", "commentary")
 
 
 class StaleView(InputError):
@@ -66,6 +69,17 @@ class Opened:
     @property
     def has_saved_data(self) -> bool:
         return self.saved is not None and self.saved.bundle == self.review.dataset.key
+
+    @property
+    def commentary(self) -> str:
+        """As typed in this tab, or else as saved. A later meeting starts with none."""
+        if typed := self.asides.get("commentary"):
+            return tidy_commentary(str(typed))
+        if self.saved and (
+            self.has_saved_data or self.saved.as_of == last_date(self.review.dataset.platform) is not None
+        ):
+            return self.saved.commentary
+        return ""
 
     @property
     def confirmed(self) -> Review:
@@ -136,17 +150,21 @@ class Workspace:
         recomputed = bool(saved and view.get("recompute"))
         return Opened(Review.of(dataset, settings), saved, unplaced, recomputed, asides, refused)
 
+    def unsaved(self, opened: Opened) -> list[str]:
+        """Which of its parts are not those that were saved."""
+        saved, dataset = opened.saved, opened.review.dataset
+        if saved is None or not opened.has_saved_data:
+            return ["data"]
+        kept = Review.of(dataset, _placed(_settings_of(saved, dataset), dataset, saved)[0])
+        differs = {
+            "settings": kept.settings != opened.review.settings,
+            "commentary": saved.commentary != opened.commentary,
+        }
+        return [part for part, is_different in differs.items() if is_different]
+
     def is_as_saved(self, opened: Opened) -> bool:
         """Whether the data and the settings are those that were saved."""
-        if opened.saved is None or not opened.has_saved_data:
-            return False
-        dataset = opened.review.dataset
-        return (
-            Review.of(
-                dataset, _placed(_settings_of(opened.saved, dataset), dataset, opened.saved)[0]
-            ).settings
-            == opened.review.settings
-        )
+        return self.unsaved(opened) in ([], ["commentary"])
 
 
 def workspace() -> Workspace:

@@ -140,15 +140,3 @@ def backtest(arguments: Namespace) -> str:
             "methods": methods,
         }
     )
-
-
-def pack(arguments: Namespace) -> str:
-    from components.pack.forms import FORMS  # Plotly and the rest are slow to import
-
-    out = Path(arguments.out)
-    if out.suffix.lower() not in FORMS:
-        raise InputError("--out must end in .html or .xlsx.")
-    if out.exists() and any(map(out.samefile, arguments.files)):
-        raise InputError("--out is the file being read. Choose another name.")
-    out.write_bytes(FORMS[out.suffix.lower()](review_for(arguments)))
-    return f"Wrote {out}"

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
-from components.commands import administer, allocate, analyse, performance, plans
+from components.commands import administer, allocate, analyse, packing, performance, plans
 from core.errors import InputError
 from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
@@ -97,8 +97,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--port", type=int, default=8050)
     fit = command("fit", analyse.fit, "print the review")
-    pack = command("pack", analyse.pack, "write the committee pack")
-    pack.add_argument("--out", default="pack.html", help="a name ending in .html or .xlsx")
+    pack = command("pack", packing.pack, "write the committee pack")
+    packing.add_flags(pack)
     backtest = command("backtest", analyse.backtest, "fit on earlier years and score on later ones")
     trades = command("allocate", allocate.allocate, "print the suggested trades, and judge a proposal")
     for each in (fit, pack, backtest, trades, command("read", analyse.read, "show how a file is read")):

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from components.pack.contents import pack_of
+from components.pack.contents import Pack
 from components.pack.page import as_html
 from components.pack.workbook import as_workbook
-from core.review.review import Review
 
-FORMS: dict[str, Callable[[Review], bytes]] = {
-    ".html": lambda review: as_html(pack_of(review)).encode(),
-    ".xlsx": lambda review: as_workbook(pack_of(review)),
+FORMS: dict[str, Callable[[Pack], bytes]] = {
+    ".html": lambda pack: as_html(pack).encode(),
+    ".xlsx": as_workbook,
 }

@@ -1,61 +1,103 @@
 """The pack's tables as a workbook of real numbers."""
 
 import io
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import xlsxwriter
 
+from components.pack.blocks import Listing, Words
 from components.pack.contents import Pack
 from components.tables.table import Column, Table, text
 
+LONGEST_SHEET_NAME = 31
+WIDEST, FIGURE_WIDTH = 110, 13
+
 
 def _number_format(column: Column) -> str:
+    if column.kind == "text":
+        return "@"
     if column.kind == "chance":
         return '[<0.01]"<1%";[>0.99]">99%";0%'
     return ("#,##0." + "0" * column.places).rstrip(".") + "%" * (column.kind == "percent")
 
 
-def _add_sheet(book: xlsxwriter.Workbook, table: Table) -> None:
-    sheet = book.add_worksheet(table.title)
-    sheet.freeze_panes(1, 1)
-    for place, column in enumerate(table.columns):
-        is_text, cells = column.kind == "text", column.cells
-        look = book.add_format(
-            {"num_format": "@", "text_wrap": True, "valign": "top"}
-            if is_text
-            else {"num_format": _number_format(column)}
-        )
-        sheet.set_column(
-            place, place, min(max(map(len, [column.label, *cells])) + 2, 110) if is_text else 13, look
-        )
-        sheet.write_string(
-            0,
-            place,
-            column.label,
-            book.add_format(
-                {"bold": True, "text_wrap": True, "bottom": 1, "align": "left" if is_text else "right"}
-            ),
-        )
-        # Never the general `write`, which would turn a name such as =1+1 into a formula.
-        write = sheet.write_string if is_text else sheet.write_number
-        for row, cell in enumerate(cells, 1):
-            if cell is not None:
-                write(row, place, cell)
+def _sheet_name(title: str, taken: list[str]) -> str:
+    """A scenario's name may be too long for Excel, or hold a character that it refuses."""
+    bare = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", title)
+    endings = ("", *(f" {count}" for count in range(2, len(taken) + 3)))
+    # Excel counts a character outside the basic plane, such as an emoji, as two.
+    units = bare.encode("utf-16-le", "replace")
+    names = (
+        units[: 2 * (LONGEST_SHEET_NAME - len(end))].decode("utf-16-le", "ignore").strip("' ") + end
+        for end in endings
+    )
+    return next(name for name in names if name.lower() not in map(str.lower, taken))
+
+
+def _add_sheet(sheet: Any, tables: list[tuple[str, Table]], look: Callable[..., Any]) -> None:
+    """One table under another, each with its caption if it has one."""
+    top, widths = 0, dict[int, int]()
+    if len(tables) == 1:
+        sheet.freeze_panes(1 + bool(tables[0][0]), 1)
+    for caption, table in tables:
+        if caption:
+            sheet.write_string(top, 0, caption, look(bold=True, font_size=13))
+            top += 1
+        for place, column in enumerate(table.columns):
+            is_text, cells = column.kind == "text", column.cells
+            width = max(map(len, [column.label, *cells])) + 2 if is_text else FIGURE_WIDTH
+            widths[place] = max(widths.get(place, 0), min(width, WIDEST))
+            side = "left" if is_text else "right"
+            sheet.write_string(
+                top, place, column.label, look(bold=True, text_wrap=True, bottom=1, align=side)
+            )
+            # Never the general `write`, which would turn a name such as =1+1 into a formula.
+            write = sheet.write_string if is_text else sheet.write_number
+            plain = look(num_format=_number_format(column), text_wrap=is_text, valign="top")
+            for row, cell in enumerate(cells, top + 1):
+                if cell is not None:
+                    write(row, place, cell, plain)
+        top += len(table) + 2
+    for place, width in widths.items():
+        sheet.set_column(place, place, width)
+
+
+def _findings(pack: Pack) -> Table:
+    front, paper = pack.front, pack.paper
+    said = [("Title", paper.heading), ("Data", front.dates)]
+    said += [("Review", each.text) for each in paper.standing]
+    said += [*front.figures.items(), *(("Commentary", line) for line in paper.commentary.splitlines())]
+    said.append(("Left out", ", ".join(pack.left_out)))
+    for chapter in (*front.parts, *pack.chapters):
+        topic = chapter.title
+        for words in (each for each in chapter.flattened() if isinstance(each, Words)):
+            if words.kind == "heading":
+                topic = f"{chapter.title}: {words.text}"
+            else:
+                said.append((topic, words.text))
+    topics, sentences = zip(*(each for each in said if each[1]), strict=True)
+    return Table("Findings", [text("topic", "Topic", topics), text("finding", "Finding", sentences)])
+
+
+def _sheets(pack: Pack) -> list[tuple[str, list[tuple[str, Table]]]]:
+    """A sheet a table, but the managers' pages share one for each kind of table."""
+    own, shared = [_findings(pack)], dict[str, list[tuple[str, Table]]]()
+    for chapter in (*pack.front.parts * ("trades" not in pack.sections), *pack.chapters):
+        for table in (each.table for each in chapter.flattened() if isinstance(each, Listing)):
+            if not chapter.manager:
+                own.append(table)
+            elif len(table):
+                shared.setdefault(f"Managers' {table.title.lower()}", []).append((chapter.title, table))
+    return [*((table.title, [("", table)]) for table in own), *shared.items()]
 
 
 def as_workbook(pack: Pack) -> bytes:
-    said = [("Data", pack.data_name), *(("Verdict", sentence) for sentence in pack.verdict.sentences())]
-    said += [
-        (chapter.title, sentence)
-        for chapter in (pack.decision, *pack.chapters)
-        for sentence in (*chapter.findings, *chapter.notes)
-    ]
-    topics, sentences = zip(*said, strict=True)
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        _add_sheet(
-            book, Table("Findings", [text("topic", "Topic", topics), text("finding", "Finding", sentences)])
-        )
-        for chapter in pack.chapters:
-            if chapter.table is not None:
-                _add_sheet(book, chapter.table)
+        look = cache(lambda **properties: book.add_format(properties))
+        for title, tables in _sheets(pack):
+            _add_sheet(book.add_worksheet(_sheet_name(title, list(book.sheetnames))), tables, look)
     return out.getvalue()

@@ -26,11 +26,10 @@ from components.shell.widgets import (
 from components.tables.of_allocation import weights_backtest_table
 from components.tables.of_review import backtest_table, scores_table, sensitivity_table
 from components.workspace import Opened, review_of
-from core.evidence.backtest import backtest
+from core.evidence.kept import backtest_of, weights_backtest_of
 from core.evidence.mcmc_check import Check, run_check, samplers_for
 from core.evidence.priors import compare_priors
 from core.evidence.sensitivity import sensitivity
-from core.evidence.weights import backtest_weights
 from core.phrases import percent
 from core.report.backtest import backtest_design, backtest_finding
 from core.report.robustness import priors_finding, priors_notes, sensitivity_finding
@@ -41,7 +40,7 @@ CONTROLS = Controls("evidence", {"focus": ("evidence-focus", "value")})
 
 
 def _backtest(review: Review) -> list[Any]:
-    result = review.dataset.results.get((backtest, review.under(years=None).model), lambda: backtest(review))
+    result = backtest_of(review)
     plot = chart("winners", figures.winners(result)) if len(result.trials) > 1 else None
     return [
         finding(backtest_finding(result)),
@@ -54,8 +53,7 @@ def _backtest(review: Review) -> list[Any]:
 
 
 def _weights_backtest(review: Review) -> list[Any]:
-    key = backtest_weights, review.under(years=None).model, review.policy.cap, review.policy.turnover
-    result = review.dataset.results.get(key, lambda: backtest_weights(review))
+    result = weights_backtest_of(review)
     table = html.Div([small_table(weights_backtest_table(result)), notes([weights_backtest_design(result)])])
     return [
         finding(weights_backtest_finding(result)),

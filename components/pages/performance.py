@@ -38,7 +38,7 @@ from core.performance.flags import Flag
 from core.performance.performance import Performance
 from core.report import performance as words
 from core.report.exposures import market_basis, market_finding
-from core.report.flags import LABELS, attention_finding, flag_sentence
+from core.report.flags import ABOUT_FLAGS, LABELS, attention_finding, flag_sentence
 
 FLAGS_SHOWN = 8
 MOST_STRATEGIES = 24
@@ -100,14 +100,11 @@ def _attention(performance: Performance) -> list[Any]:
     firsts = [each[0] for each in performance.flags.values()]
     shown = flags if len(flags) <= FLAGS_SHOWN else firsts[:FLAGS_SHOWN]
     rest = folded(f"All {len(flags):,} flags", id="all-flags") if len(flags) > len(shown) else None
-    about = (
-        "A flag is a question to ask, not a verdict. Chance alone flags up to one ordinary manager in ten."
-    )
     return [
         linked_finding(attention_finding(performance), performance.review),
         flag_list(performance, shown),
         rest,
-        notes([about]) if flags else None,
+        notes([ABOUT_FLAGS]) if flags else None,
     ]
 
 

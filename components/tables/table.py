@@ -61,6 +61,9 @@ class Table:
     def text_rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.texts for column in self.columns), strict=True))
 
+    def without(self, *keys: str) -> "Table":
+        return Table(self.title, [each for each in self.columns if each.key not in keys])
+
     def rows_at(self, positions: Sequence[int] | np.ndarray) -> "Table":
         return Table(
             self.title,

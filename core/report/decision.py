@@ -18,6 +18,7 @@ ILLUSTRATION = (
     "This is an illustration: the data give no capital, so each manager starts with 1 unit. Add what each"
     " holds to get trades in money."
 )
+COMPARED = "Expected of the next year, over cash. “Better” means a truly higher Sharpe ratio."
 LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
 
 
@@ -189,6 +190,10 @@ def limits_in_force(allocation: Allocation) -> str:
     terms = {"Locked up": limits.locked, "Closed to new money": limits.closed & portfolio.tradable}
     held_back = [f" {label}: {listed(names[who].tolist(), 8)}." for label, who in terms.items() if who.any()]
     return f"Limits: {'; '.join(parts)}.{''.join(held_back)}"
+
+
+def dealing_notes(plan: Plan) -> list[str]:
+    return ["A purchase deals once sales have paid for it."] * any(each.deals_on for each in plan.trades)
 
 
 def suggestion_notes(allocation: Allocation) -> list[str]:

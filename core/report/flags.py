@@ -5,6 +5,9 @@ from core.performance.performance import Performance
 from core.phrases import decimal, listed, percent
 from core.report.dates import date_of, period_noun
 
+ABOUT_FLAGS = (
+    "A flag is a question to ask, not a verdict. Chance alone flags up to one ordinary manager in ten."
+)
 LABELS = {
     "loss": "Loss",
     "laggard": "Loss",

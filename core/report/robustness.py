@@ -15,7 +15,7 @@ def _judged(effect: Effect) -> str:
     return f"“{effect.verdict}” ({chance(effect.chance_it_helps)})"
 
 
-def _verdict_on(result: Sensitivity, decision: str, action: str) -> str:
+def verdict_under_others(result: Sensitivity, decision: str, action: str) -> str:
     base = getattr(result.base, decision)
     if not (others := result.differing(decision)):
         return f"The verdict on {action} stays “{base.verdict}”."
@@ -51,7 +51,7 @@ def sensitivity_finding(result: Sensitivity, review: Review) -> str:
     actions = {"proposal": tabled(Allocation(review))} if result.base.proposal else {}
     actions |= {"suggestion": "the suggested trades"} if result.base.suggestion else {}
     estimate = _on_estimate(result, review, any(map(result.overturns, actions)))
-    return " ".join([estimate, *(_verdict_on(result, *each) for each in actions.items())])
+    return " ".join([estimate, *(verdict_under_others(result, *each) for each in actions.items())])
 
 
 def priors_finding(comparison: Comparison) -> str:

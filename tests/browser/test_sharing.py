@@ -93,14 +93,13 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
 
         command("pack", "--out", "pack.html")
         visitor.driver.get((tmp_path / "pack.html").as_uri())
-        assert visitor.text("h1") == headline["verdict"][0] and headline["proposal"] in visitor.text(
-            ".decision"
-        )
-        assert visitor.run(
+        assert headline["verdict"][0] in visitor.text("#first")
+        drawn, holders, fetched = visitor.run(
             "return [document.querySelectorAll('.js-plotly-plot').length,"
-            " performance.getEntriesByType('resource').length]"
-        ) == [4, 0]
-        in_pack = cells("section:first-of-type tbody tr")
+            " document.querySelectorAll('.plot').length, performance.getEntriesByType('resource').length]"
+        )
+        assert drawn == holders >= 5 and not fetched
+        in_pack = cells("[aria-label=Managers] tbody tr")
         assert len(on_page) >= 12 and all(row in in_pack for row in on_page)
 
         command("pack", "--out", "pack.xlsx")

@@ -11,10 +11,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from components.figures import review as figures
+from components.pack.contents import pack_of
 from components.pack.forms import FORMS
 from components.pack.page import PLOTLY
+from components.pack.paper import Paper
 from components.tables.of_review import managers_table
 from components.tables.table import as_csv
+from core.performance.performance import Performance
 from tests.support.reviews import AWKWARD_NAMES, review_from, seeded_review, summary_csv
 from tests.support.server import Client, serving
 from tests.support.worlds import returns_in
@@ -123,13 +126,14 @@ def test_names_stay_text_in_figures_and_exports():
     drawn = str(figures.shrinkage(review).figure)
     assert "Société &lt;b&gt;A&amp;B&lt;/b&gt;" in drawn and "<script>" not in drawn
 
-    page = BeautifulSoup(FORMS[".html"](review), "html.parser")
-    assert {row.td.text for row in page.tbody.find_all("tr")} == set(names)
-    assert len(page.find_all("script")) == 2 and not page.select("[src], a[href], h1 b")
+    pack = pack_of(Paper(Performance(review)))
+    page = BeautifulSoup(FORMS[".html"](pack), "html.parser")
+    assert {row.td.text for row in page.select("[aria-label=Managers] tbody tr")} == set(names)
+    assert len(page.find_all("script")) == 2 and not page.select("[src], a:not([href^='#']), p b")
 
     cells = [
         row[0]
-        for row in openpyxl.load_workbook(io.BytesIO(FORMS[".xlsx"](review)))["Managers"].iter_rows(min_row=2)
+        for row in openpyxl.load_workbook(io.BytesIO(FORMS[".xlsx"](pack)))["Managers"].iter_rows(min_row=2)
     ]
     assert {(cell.value, cell.data_type) for cell in cells} == {(name, "s") for name in names}
     assert [row[0] for row in csv.reader(io.StringIO(as_csv(managers_table(review))))][1:6] == [

@@ -8,6 +8,7 @@ from dash import Dash, Output, State, html
 
 from components.access.identity import current_user, require_analyst
 from components.address import View
+from components.history import decisions_of
 from components.pages.allocation.settings import CONTROLS, change
 from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw
@@ -25,10 +26,11 @@ from components.shell.widgets import (
 from components.tables.of_allocation import decision_table
 from components.workspace import Opened, link_of, review_of, workspace
 from core.allocation.allocation import CURRENT, PROPOSED, SUGGESTED, Allocation
-from core.allocation.decision import Decision, decision_on, hindsight, last_date
+from core.allocation.decision import Decision, decision_on, hindsight
 from core.errors import InputError
 from core.report.decision import breach_sentences, plan_finding
 from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
+from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.storage.decisions import Decisions
 from core.storage.reviews import SavedReview
@@ -37,18 +39,6 @@ RECORD = Action("record", "Recording…")
 ADOPT = Action("adopt-holdings", "Updating…")
 SAVE_FIRST = "A decision is recorded on a saved review. Save this one on the Data page first."
 log = logging.getLogger("shortlist")
-
-
-def _meeting(opened: Opened) -> tuple[str, str | None]:
-    """Data that is newer than what was saved is already the next meeting's."""
-    token, as_of = (
-        (opened.saved.token, opened.has_saved_data and opened.saved.as_of) if opened.saved else ("", None)
-    )
-    return token, as_of or last_date(opened.review.dataset.platform)
-
-
-def _last(opened: Opened) -> Decision | None:
-    return Decisions(workspace().database).before(*_meeting(opened))
 
 
 def _minute(decision: Decision) -> list[Any]:
@@ -61,7 +51,7 @@ def _minute(decision: Decision) -> list[Any]:
 
 
 def last_time(opened: Opened) -> html.Section | None:
-    if (decision := _last(opened)) is None:
+    if (decision := decisions_of(opened).last) is None:
         return None
     since = hindsight(decision, opened.review.dataset.platform)
     return section(
@@ -92,8 +82,7 @@ def _form() -> list[Any]:
 def layout(opened: Opened) -> html.Section:
     if not (opened.saved and opened.has_saved_data):
         return section("The decision", html.P(SAVE_FIRST, className="about"))
-    decisions = Decisions(workspace().database)
-    standing, here = decisions.at(*_meeting(opened)), decisions.on(opened.saved)
+    standing, here = decisions_of(opened).standing, Decisions(workspace().database).on(opened.saved)
     said = _minute(standing) if standing else [notes(["None has been recorded for this meeting."])]
     if here and here != standing:
         said.append(folded("It replaced the decision on this version", *_minute(here)))
@@ -109,12 +98,13 @@ def _version_for(opened: Opened, by: str, once: str) -> SavedReview:
         raise InputError(SAVE_FIRST)
     snapshot = Snapshot.of(review)
     if (
-        space.is_as_saved(opened)
+        not space.unsaved(opened)
         and space.snapshot(saved) == snapshot
         and not Decisions(space.database).on(saved)
     ):
         return saved
-    kept: dict[str, Any] = {name: getattr(saved, name) for name in ("token", "title", "as_of", "commentary")}
+    kept: dict[str, Any] = {name: getattr(saved, name) for name in ("token", "title", "as_of")}
+    kept["commentary"] = checked_commentary(opened.commentary)
     bundle = space.datasets.bundle(saved.bundle)
     return space.reviews.save(saved.name, bundle, review.settings, vars(snapshot), by, once=once, **kept)
 
@@ -141,7 +131,7 @@ def register(app: Dash) -> None:
     @ADOPT.handler(app)
     def adopt(press: Press) -> None:
         opened = workspace().open(press.view)
-        if decision := _last(opened):
+        if decision := decisions_of(opened).last:
             roster = opened.review.records.roster
             held = {id: amount for id, amount in decision.holdings.items() if id in roster}
             change(capital=dict(opened.review.policy.capital) | held)

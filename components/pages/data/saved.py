@@ -17,6 +17,7 @@ from components.shell.widgets import aria, field, notes, section, text_input
 from components.workspace import Opened, link_of, workspace
 from core.errors import InputError
 from core.reading.readback import ReadBack
+from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.report.verdict import verdict
 from core.source import SEEDED
@@ -52,15 +53,15 @@ def _entry(versions: list[SavedReview]) -> html.Li:
     )
 
 
-def _form(opened: Opened) -> list[Any]:
+def save_form(opened: Opened) -> list[Any]:
     outlives_apply = {"persistence": opened.review.dataset.name, "persistence_type": "memory"}
     name = field(
         "Name", text_input("review-name", opened.saved and opened.saved.name, name="name", **outlives_apply)
     )
     button = SAVE.button("Save review", {"once": secrets.token_hex(8)}, id="save-review", className="primary")
     kept = (
-        f"Saves {opened.review.dataset.label} with its current assumptions and any changes above, for"
-        " everyone who can sign in. An open review that keeps its name gains a version."
+        f"Saves {opened.review.dataset.label} with its current assumptions, its commentary and any changes"
+        " above, for everyone who can sign in. An open review that keeps its name gains a version."
     )
     return [
         form("save-review", html.Div(name, className="wide"), button),
@@ -79,7 +80,7 @@ def layout(opened: Opened) -> html.Section:
         if by_review
         else html.P("Nothing has been saved yet.", className="reason")
     )
-    return section("Saved reviews", *(_form(opened) if can_save else []), listing)
+    return section("Saved reviews", *(save_form(opened) if can_save else []), listing)
 
 
 def _applied(press: Press) -> View | None:
@@ -98,7 +99,7 @@ def _is_latest_unchanged(opened: Opened, snapshot: Snapshot) -> bool:
     space, saved = workspace(), opened.saved
     return bool(
         saved
-        and space.is_as_saved(opened)
+        and not space.unsaved(opened)
         and space.reviews.open(saved.token).version == saved.version
         and space.snapshot(saved) == snapshot
     )
@@ -114,7 +115,14 @@ def _save(opened: Opened, name: str, once: str | None, token: str | None) -> Non
         token = opened.saved.token
     bundle = space.datasets.bundle(review.dataset.key)
     saved = space.reviews.save(
-        name, bundle, review.settings, vars(snapshot), user.name, token=token, once=once
+        name,
+        bundle,
+        review.settings,
+        vars(snapshot),
+        user.name,
+        token=token,
+        once=once,
+        commentary=checked_commentary(opened.commentary),
     )
     log.info("%r saved %r, version %d", user.name, saved.name, saved.version)
     redraw(link_of(saved), f"Saved “{saved.name}”, version {saved.version}. “Copy link” gives its address.")

@@ -1,0 +1,76 @@
+"""The pieces that a pack is made of, for both of its forms."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from components.figures.style import Chart
+from components.tables.table import Table
+from core.errors import InputError
+
+MOST_PRINTED_ROWS = 300
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    kind: Literal["heading", "finding", "plain", "caution", "note"] = "plain"
+
+
+@dataclass(frozen=True)
+class Listing:
+    table: Table
+    most: int | None = MOST_PRINTED_ROWS  # the rows that are printed. The workbook has them all.
+    rest: str = "The workbook has them all."
+
+
+@dataclass(frozen=True)
+class Plot:
+    draw: Callable[[], Chart | None]  # the workbook never calls it
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Side by side, and kept on one page."""
+
+    left: list["Block"]
+    right: list["Block"]
+
+
+Block = Words | Listing | Plot | Columns
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    blocks: list[Block]
+    new_page: bool = False
+    manager: bool = False  # it is one manager's page
+
+    def flattened(self) -> Iterator[Block]:
+        for block in self.blocks:
+            yield from block.left + block.right if isinstance(block, Columns) else [block]
+
+
+def heading(text: str) -> Words:
+    return Words(text, "heading")
+
+
+def finding(*sentences: str) -> Words:
+    return Words(" ".join(filter(None, sentences)), "finding")
+
+
+def note(*sentences: str) -> Words:
+    return Words(" ".join(filter(None, sentences)), "note")
+
+
+def cautions(sentences: Iterable[str]) -> list[Block]:
+    return [Words(each, "caution") for each in sentences]
+
+
+def or_reason(build: Callable[[], list[Block]]) -> list[Block]:
+    """A part that does not apply says why, and leaves the rest standing."""
+    try:
+        return build()
+    except InputError as reason:
+        return [note(str(reason))]

@@ -1,0 +1,167 @@
+"""Page one: all that a member who reads no further must know."""
+
+import contextlib
+import math
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from components.figures.performance import platform_growth
+from components.figures.review import shrinkage
+from components.pack.blocks import (
+    Block,
+    Chapter,
+    Columns,
+    Listing,
+    Plot,
+    Words,
+    cautions,
+    finding,
+    note,
+    or_reason,
+)
+from components.pack.paper import Paper
+from components.tables.of_allocation import decision_table, trades_table
+from components.tables.table import Table
+from core.allocation.allocation import Plan
+from core.allocation.decision import Decision, hindsight
+from core.errors import InputError
+from core.phrases import counted, money, percent
+from core.report import decision as words
+from core.report import paper as paper_words
+from core.report import performance as results
+from core.report.dates import date_of, day_in_words
+from core.report.flags import attention_finding
+from core.report.minutes import decision_finding, hindsight_finding
+from core.report.robustness import verdict_under_others
+from core.report.verdict import verdict
+
+MOST_TRADES, MOST_BREACHES = 6, 3
+PERIODS = {"return_3m": "3 months", "return_ytd": "Year to date", "return_12m": "1 year"}
+
+
+@dataclass(frozen=True)
+class Front:
+    dates: str
+    figures: dict[str, str]
+    parts: list[Chapter]
+    to_sign: bool
+
+
+def _dates(paper: Paper) -> str:
+    said = []
+    if paper.has_returns:
+        returns = paper.performance.managers.returns
+        said.append(f"Returns from {date_of(returns, 0)} to {date_of(returns, -1)}")
+    said.append(f"Prepared {day_in_words(np.datetime64(date.today()))}")
+    return " · ".join([*said, paper.review.dataset.label])
+
+
+def _figures(paper: Paper) -> dict[str, str]:
+    found = {"Assets": "Not given", "Managers ranked": f"{len(paper.review.records):,}"}
+    with contextlib.suppress(InputError):
+        if not (portfolio := paper.allocation.portfolio).illustration:
+            found = {
+                "Assets": money(portfolio.total, portfolio.roster.money),
+                "Managers held": f"{np.count_nonzero(portfolio.current):,}",
+            }
+    with contextlib.suppress(InputError):
+        returns = {
+            label: getattr(paper.performance.platform.results, key)[0] for key, label in PERIODS.items()
+        }
+        found |= {label: percent(each, signed=True) for label, each in returns.items() if math.isfinite(each)}
+    return found
+
+
+def _results(paper: Paper) -> list[Block]:
+    performance = paper.performance
+    return [
+        finding(results.platform_headline(performance)),
+        Words(f"{results.platform_detail(performance)} {attention_finding(performance)}".strip()),
+        *cautions([results.platform_cautions(performance)]),
+    ]
+
+
+def _performance(paper: Paper) -> list[Block]:
+    review, said = paper.review, verdict(paper.review)
+    warnings = cautions([" ".join([*said.cautions, said.what_if]).strip()])
+    if not review.cash_is_known:
+        warnings.append(note(said.basis))
+    if not paper.has_returns:
+        left = [finding(said.headline), Words(said.detail), *or_reason(lambda: _results(paper))]
+        return [Columns(left, [Plot(lambda: shrinkage(review))]), *warnings]
+    left = [*or_reason(lambda: _results(paper)), Words(said.headline)]
+    return [Columns(left, [Plot(lambda: platform_growth(paper.performance))]), *warnings]
+
+
+def _changes(paper: Paper) -> list[Block]:
+    last = paper.last_decision
+    if last and (since := hindsight(last, paper.review.dataset.platform)):
+        return [Words(hindsight_finding(last, since))]
+    return [note("There is no earlier meeting to compare with.")]
+
+
+def _largest(table: Table) -> Listing:
+    """The largest trades, in the order that they have."""
+    sizes = np.abs(next(column.values for column in table.columns if column.key == "trade"))
+    order = np.argsort(-sizes, kind="stable")
+    rows = np.r_[np.sort(order[:MOST_TRADES]), order[MOST_TRADES:]]
+    return Listing(table.rows_at(rows), MOST_TRADES, "They are the largest; Trades has them all.")
+
+
+def _asked(paper: Paper, plan: Plan) -> list[Block]:
+    own = plan is paper.allocation.proposed
+    key, action = ("proposal", "the proposal") if own else ("suggestion", "the suggested trades")
+    broken = words.breach_sentences(plan)
+    more = [f"Trades gives the other {counted(len(broken) - MOST_BREACHES, 'limit')} that it breaks."]
+    said = words.plan_finding(action if own else "the suggestion", plan)
+    return [
+        finding(paper_words.request(plan, action)),
+        Words(f"{said} {words.plan_detail(plan)}"),
+        *cautions([" ".join(broken[:MOST_BREACHES] + more * (len(broken) > MOST_BREACHES))]),
+        *or_reason(lambda: _robustness(paper, key, action)),
+        _largest(trades_table(plan, reasons=not own)),
+    ]
+
+
+def _robustness(paper: Paper, key: str, action: str) -> list[Block]:
+    if getattr(paper.sensitivity.base, key) is None:
+        return []
+    said = f"Under other reasonable assumptions: {verdict_under_others(paper.sensitivity, key, action)}"
+    return [Words(said, "caution" if paper.sensitivity.overturns(key) else "plain")]
+
+
+def _to_decide(paper: Paper) -> list[Block]:
+    allocation = paper.allocation
+    if allocation.portfolio.illustration:
+        return [finding(paper_words.NO_CAPITAL)]
+    if paper.asked:
+        return _asked(paper, paper.asked)
+    # A plan that cannot be made or judged raises its reason here.
+    if allocation.proposed:
+        return [finding(words.plan_finding("the proposal", allocation.proposed))]
+    return [finding("Keep the holdings as they are."), Words(words.suggestion_finding(allocation))]
+
+
+def _taken(decision: Decision) -> list[Block]:
+    return [
+        finding(decision_finding(decision)),
+        Words(f"Why: {decision.reason}"),
+        note(f"At the time: {decision.finding}"),
+        _largest(decision_table(decision)),
+    ]
+
+
+def front_of(paper: Paper) -> Front:
+    decisions = (
+        Chapter("The decision taken", _taken(paper.decision))
+        if paper.decision
+        else Chapter("Decisions asked for", or_reason(lambda: _to_decide(paper)))
+    )
+    parts = [
+        Chapter("How we did" if paper.has_returns else "What the records are worth", _performance(paper)),
+        Chapter("Since the last meeting", _changes(paper)),
+        decisions,
+    ]
+    return Front(_dates(paper), _figures(paper), parts, bool(paper.decision or paper.asked))

@@ -1,0 +1,75 @@
+"""What a pack is about: a review, and what is known of its meeting."""
+
+import contextlib
+from dataclasses import dataclass
+
+from components.pack.blocks import Words, note
+from core.allocation.allocation import Allocation, Plan
+from core.allocation.decision import Decision
+from core.caching import cached_property
+from core.errors import InputError
+from core.evidence.sensitivity import Sensitivity, sensitivity
+from core.performance.performance import Performance
+from core.report.paper import NOT_SAVED, saved_sentence, version_name
+from core.review.review import Review
+from core.storage.reviews import SavedReview
+
+USUAL_TITLE = "Investment committee paper"
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    performance: Performance
+    title: str = ""
+    commentary: str = ""
+    saved: SavedReview | None = None
+    unlike_saved: str = NOT_SAVED  # how it departs from what was saved; empty if it does not
+    later_version: int | None = None
+    decision: Decision | None = None  # the one that stands for this meeting
+    last_decision: Decision | None = None
+
+    @property
+    def review(self) -> Review:
+        return self.performance.review
+
+    @property
+    def has_returns(self) -> bool:
+        return self.review.records.returns is not None
+
+    @property
+    def heading(self) -> str:
+        return self.title or USUAL_TITLE
+
+    @property
+    def reference(self) -> str:
+        """For the foot of every page."""
+        if self.saved is None:
+            return "Not saved"
+        return "Not as saved: differs from " * bool(self.unlike_saved) + version_name(self.saved)
+
+    @property
+    def standing(self) -> list[Words]:
+        """Which saved review this is, if it is one."""
+        later = [Words(f"There is a later version, {self.later_version}.", "caution")] * bool(
+            self.later_version
+        )
+        if self.saved and not self.unlike_saved:
+            return [note(saved_sentence(self.saved)), *later]
+        return [Words(self.unlike_saved, "caution"), *later]
+
+    @cached_property
+    def allocation(self) -> Allocation:
+        return Allocation(self.review)
+
+    @cached_property
+    def asked(self) -> Plan | None:
+        """The committee's proposal, or else the suggestion. None unless it trades real capital."""
+        with contextlib.suppress(InputError):  # page one gives the reason
+            if not self.allocation.portfolio.illustration:
+                plan = self.allocation.proposed or self.allocation.suggested
+                return plan if plan.effect.trades else None
+        return None
+
+    @cached_property
+    def sensitivity(self) -> Sensitivity:
+        return sensitivity(self.review)

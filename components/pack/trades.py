@@ -1,0 +1,124 @@
+"""The pack's chapters on the capital."""
+
+import contextlib
+
+import numpy as np
+
+from components.pack.blocks import Block, Chapter, Listing, Words, cautions, finding, heading, note, or_reason
+from components.pack.paper import Paper
+from components.tables import of_allocation as tables
+from core.allocation.allocation import PROPOSED, SUGGESTED, Allocation, Plan
+from core.allocation.candidates import candidates_of
+from core.allocation.decision import Decision, hindsight
+from core.errors import InputError
+from core.report import decision as words
+from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
+from core.report.trades import candidate_finding
+
+MOST_CANDIDATES = 10
+IN_FULL = None  # nobody can approve a trade that is not printed
+
+
+def _own(action: str, plan: Plan) -> list[Block]:
+    return [
+        finding(words.plan_finding(action, plan)),
+        Words(words.plan_detail(plan)),
+        *cautions(words.breach_sentences(plan)),
+        Listing(tables.trades_table(plan, reasons=False), IN_FULL),
+    ]
+
+
+def _suggested(allocation: Allocation) -> list[Block]:
+    plan = allocation.suggested
+    return [
+        finding(words.suggestion_finding(allocation)),
+        Listing(tables.trades_table(plan), IN_FULL),
+        note(
+            *words.dealing_notes(plan), words.limits_in_force(allocation), *words.suggestion_notes(allocation)
+        ),
+    ]
+
+
+def _shortcut(allocation: Allocation) -> list[Block]:
+    plan = allocation.multiplied
+    return [
+        Words(
+            f"{words.plan_finding(words.multiplying(allocation), plan)} {words.multiplied_detail(allocation)}"
+        ),
+        *cautions(words.breach_sentences(plan)),
+    ]
+
+
+def judged_plans(allocation: Allocation) -> list[Plan]:
+    """The proposal, the scenarios and the suggestion, without any that cannot be made or judged."""
+    plans = []
+    for name in (PROPOSED, *(each.name for each in allocation.review.policy.scenarios), SUGGESTED):
+        with contextlib.suppress(InputError):  # its own part gives the reason
+            if (plan := allocation.named(name)).effect:
+                plans.append(plan)
+    return plans
+
+
+def _minute(decision: Decision) -> list[Block]:
+    return [
+        Words(f"{decision_finding(decision)} Why: {decision.reason}"),
+        Listing(tables.decision_table(decision), IN_FULL),
+    ]
+
+
+def _looking_back(paper: Paper, last: Decision) -> list[Block]:
+    since = hindsight(last, paper.review.dataset.platform)
+    outcome = [finding(hindsight_finding(last, since)), note(*hindsight_notes(since))] if since else []
+    return [heading("The last decision"), *outcome, *_minute(last)]
+
+
+def _proposed(allocation: Allocation) -> list[Block]:
+    return _own("the proposal", allocation.proposed) if allocation.proposed else [note("It changes nothing.")]
+
+
+def _trades(paper: Paper) -> list[Block]:
+    allocation, policy = paper.allocation, paper.review.policy
+    blocks = cautions([words.ILLUSTRATION] * allocation.portfolio.illustration)
+    if paper.decision:
+        blocks += [heading("As approved"), *_minute(paper.decision)]
+    if policy.proposed:
+        blocks += [heading("The proposal"), *or_reason(lambda: _proposed(allocation))]
+    blocks += [heading("Shortlist's suggestion"), *or_reason(lambda: _suggested(allocation))]
+    for name in (each.name for each in policy.scenarios):
+        said = or_reason(lambda: _own(f"“{name}”", allocation.named(name)))  # noqa: B023
+        blocks += [heading(f"Scenario: {name}"), *said]
+    if {"focus", "multiple"} & paper.review.settings.keys():
+        blocks += [heading("What if"), *or_reason(lambda: _shortcut(allocation))]
+    notes = [each for each in words.allocation_notes(allocation) if each != words.ILLUSTRATION]
+    blocks += [
+        heading("Side by side"),
+        *or_reason(lambda: [Listing(tables.comparison_table(allocation, judged_plans(allocation)))]),
+        note(words.COMPARED, *notes),
+    ]
+    if candidates := candidates_of(allocation):
+        more = [note(f"These are {MOST_CANDIDATES} of {len(candidates):,}; Managers has every estimate.")]
+        blocks += [
+            heading("Candidates"),
+            *(Words(candidate_finding(each)) for each in candidates[:MOST_CANDIDATES]),
+        ]
+        blocks += more * (len(candidates) > MOST_CANDIDATES)
+    return blocks + (_looking_back(paper, paper.last_decision) if paper.last_decision else [])
+
+
+def _holdings(allocation: Allocation) -> list[Block]:
+    suggests = any(plan.name == SUGGESTED for plan in judged_plans(allocation))
+    table = tables.holdings_table(allocation, suggests)
+    if not allocation.review.policy.proposed:
+        table = table.without("proposed")
+    return [Listing(table.rows_at(np.argsort(-allocation.portfolio.current, kind="stable")))]
+
+
+def chapters(paper: Paper) -> list[Chapter]:
+    try:
+        allocation = paper.allocation
+    except InputError as reason:
+        return [Chapter("Trades", [note(str(reason))])]
+    return [
+        Chapter("Trades", or_reason(lambda: _trades(paper))),
+        Chapter("Holdings", or_reason(lambda: _holdings(allocation))),
+    ]

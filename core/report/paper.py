@@ -1,0 +1,54 @@
+"""What only a committee paper says: which review it is, and what it asks for."""
+
+from collections.abc import Sequence
+
+from core.allocation.allocation import Plan
+from core.errors import InputError
+from core.phrases import counted, listed, money
+from core.storage.reviews import SavedReview
+
+LONGEST_COMMENTARY = 20_000
+NOT_SAVED = "Not saved: this paper is from no saved review, so its figures cannot be called up again."
+NO_CAPITAL = "None on capital: the data do not give what every manager holds."
+NO_COMMENTARY = "None was written."
+RECOMPUTED = "This release computes its figures differently."
+
+
+def tidy_commentary(typed: str) -> str:
+    """With the line ends of any system, and no space at the ends of its lines."""
+    return "\n".join(line.rstrip() for line in typed.strip().splitlines())
+
+
+def checked_commentary(commentary: str) -> str:
+    if len(commentary) > LONGEST_COMMENTARY:
+        raise InputError(
+            f"The commentary has {len(commentary):,} characters; the limit is {LONGEST_COMMENTARY:,}."
+        )
+    return commentary
+
+
+def version_name(saved: SavedReview) -> str:
+    return f"“{saved.name}”, version {saved.version}"
+
+
+def saved_sentence(saved: SavedReview) -> str:
+    return f"Saved review {version_name(saved)}, saved {saved.saved_at[:10]} by {saved.saved_by}."
+
+
+def unsaved_sentence(saved: SavedReview, changed: Sequence[str]) -> str:
+    return f"Not as saved: this paper differs from {version_name(saved)}, in its {listed(changed)}."
+
+
+def request(plan: Plan, whose: str) -> str:
+    """The motion, with the money that it moves each way."""
+    unit, amounts = plan.limits.portfolio.roster.money, [trade.amount for trade in plan.trades]
+    sides = {
+        "selling": -sum(each for each in amounts if each < 0),
+        "buying": sum(each for each in amounts if each > 0),
+    }
+    moves = listed([f"{verb} {money(amount, unit)}" for verb, amount in sides.items() if amount])
+    flow = plan.limits.flow
+    net = f", with an {'inflow' if flow > 0 else 'outflow'} of {money(abs(flow), unit)}" * (flow != 0)
+    first = min((trade.notice_by for trade in plan.trades if trade.notice_by), default=None)
+    notice = f" The first notice is due by {first.day} {first:%B %Y}." if first else ""
+    return f"Approve {whose}: {counted(len(amounts), 'trade')}, {moves}{net}.{notice}"
