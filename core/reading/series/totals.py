@@ -10,6 +10,7 @@ from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.history import History, keys_of
 from core.reading.series.observations import Adjustment, Observations
+from core.reading.words import however_typed
 
 CLEAR, BEYOND_CHANCE = 4, 7  # log likelihood ratios
 HIGHEST_YIELD = 0.3
@@ -160,7 +161,9 @@ class Totals:
             order, at = self._placed(each, self.history.navs)
             codes, index = np.unique(each.entries.codes[order], return_inverse=True)
             texts = self.found.values.text[codes].tolist()
-            names = [text.upper() if each.header else "".join(CURRENCY_SIGN.findall(text)) for text in texts]
+            names = [
+                however_typed(text) if each.header else "".join(CURRENCY_SIGN.findall(text)) for text in texts
+            ]
             currency = np.array(names, dtype=str)[index]
             series, at, currency = (
                 part[currency != ""] for part in (each.entries.series[order], at, currency)

@@ -166,7 +166,7 @@ def test_a_flow_within_a_period_is_weighted_by_its_days():
 def test_a_change_of_currency_is_no_return(shape):
     navs, currencies = grown(TRUTH), pd.DataFrame("USD", TRUTH.index, TRUTH.columns)
     navs.iloc[20:, 0] *= 0.8
-    currencies.iloc[20:, 0], currencies.iloc[30:, 1], readback = "GBP", "usd", ReadBack()
+    currencies.iloc[20:, 0], currencies.iloc[30:, 1], readback = "GBP", "usd.", ReadBack()
     expected = TRUTH.assign(Alder=TRUTH.Alder.drop(TRUTH.index[20]))
     assert_reads(SHAPES[shape](NAV=navs, Währung=currencies), expected, readback)
     assert readback.currencies["Alder"] == "GBP"
