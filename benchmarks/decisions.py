@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -75,6 +76,12 @@ def mean_risk(allocation: Allocation) -> Floats:
     return amounts
 
 
+def unbound(allocation: Allocation) -> Floats:
+    """With only the cap, as skfolio has."""
+    policy = replace(allocation.review.policy, turnover=100, floor=-100)
+    return Allocation(replace(allocation.review, policy=policy)).suggested.amounts
+
+
 def yearly_sharpe(result: WeightsBacktest) -> Floats:
     """From rolling twelve-month sums, which smoothed returns do not flatter."""
     sums = np.lib.stride_tricks.sliding_window_view(result.returns, 12, axis=0).sum(axis=-1)
@@ -90,7 +97,7 @@ def hedge_fund_platforms() -> Iterator:
 
 
 def real_panels() -> None:
-    methods = METHODS | {"skfolio": mean_risk}
+    methods = METHODS | {"skfolio": mean_risk, "Shortlist, unbound": unbound}
     ours, equal = list(methods).index(OURS), list(methods).index(EQUAL)
     results = [backtest_weights(review_with(each), methods, MEETINGS) for each in hedge_fund_platforms()]
     delivered = np.array([each.delivered.sharpe for each in results])

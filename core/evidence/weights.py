@@ -46,9 +46,7 @@ class WeightsBacktest:
     periods: list[str]  # in which the weights were held
     per_year: float
     returns: Floats  # (periods, methods), over cash
-    promises: (
-        Floats  # (meetings, methods): the Sharpe ratio by Shortlist's estimates, or face value's by its own
-    )
+    promises: Floats  # (meetings, 2, methods): the return and the volatility
     moves: Floats  # (meetings, methods): the share of the capital
 
     @cached_property
@@ -57,7 +55,8 @@ class WeightsBacktest:
 
     @property
     def promised(self) -> Floats:
-        return self.promises.mean(axis=0)
+        """The Sharpe ratio of all the years together, as the delivered one is."""
+        return self.promises[:, 0].mean(axis=0) / np.sqrt(np.mean(self.promises[:, 1] ** 2, axis=0))
 
     @property
     def turnover(self) -> Floats:
@@ -96,8 +95,8 @@ def _carried(weights: Floats, was_open: Bools, is_open: Bools) -> Floats:
 
 def _meeting(
     review: Review, dataset: Dataset, held: Floats, method: str, weigh: Weighting
-) -> tuple[Floats, float]:
-    """The new weights, in the order of `held`, and what they promise."""
+) -> tuple[Floats, list[float]]:
+    """The new weights, in the order of `held`, and the return and volatility that they promise."""
     ids, policy = dataset.records.roster.ids, review.policy
     rows = [review.records.roster.position(id) for id in ids]
     limits = Policy(
@@ -112,8 +111,8 @@ def _meeting(
         amounts = allocation.portfolio.current
     believed = dataset.records.sharpe if method == FACE_VALUE else allocation.review.posterior.mean
     weights = np.zeros(held.size)
-    weights[rows] = amounts / amounts.sum()
-    return weights, float(allocation.outlook.risk.exposures(amounts) @ believed)
+    weights[rows], risk = amounts / amounts.sum(), allocation.outlook.risk
+    return weights, [float(weights[rows] @ (believed * risk.volatility)), risk.spread(weights[rows])]
 
 
 def backtest_weights(
@@ -144,7 +143,7 @@ def backtest_weights(
         books, was_open = np.array([weights for weights, _ in chosen]), is_open
         periods += returns.period_names[end : end + year]
         earned.append(np.nan_to_num(returns.excess[end : end + year]) @ books.T)
-        promises.append([promise for _, promise in chosen])
+        promises.append(np.transpose([promise for _, promise in chosen]))
         moves.append(list(map(moved, held, books)))
     if len(earned) < FEWEST_MEETINGS:
         raise InputError(

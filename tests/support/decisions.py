@@ -4,7 +4,6 @@ import numpy as np
 
 from core.allocation.allocation import Allocation
 from core.allocation.ranking import Ranking
-from tests.support import worlds
 from tests.support.books import review_with
 from tests.support.reviews import review_from, summary_csv
 from tests.support.worlds import OTHER_WORLDS, VOLATILITY, WORLDS, returns_in, true_correlation
@@ -12,20 +11,20 @@ from tests.support.worlds import OTHER_WORLDS, VOLATILITY, WORLDS, returns_in, t
 MANAGERS = 50
 
 
-def market(rng, low, high):
+def market(rng, world):
     """That world's first draw is each manager's correlation with the market."""
-    seed = rng.integers(2**32)
+    seed, (low, high) = rng.integers(2**32), (0.1, 0.85) if world == "market" else (0.65, 0.97)
     loadings = np.random.default_rng(seed).uniform(low, high, MANAGERS)
     correlation = np.where(np.eye(MANAGERS, dtype=bool), 1, np.outer(loadings, loadings))
-    return *worlds.market(np.random.default_rng(seed), MANAGERS, low, high), correlation
+    return *OTHER_WORLDS[world](np.random.default_rng(seed), MANAGERS), correlation
 
 
 def platform_in(world, rng):
     """Returns, true Sharpe ratios, labels or None, and the true correlation. All volatilities are equal."""
     if world in WORLDS:
         return *returns_in(world, rng), None, true_correlation(world)
-    if world in ("market", "close market"):
-        return market(rng, *((0.1, 0.85) if world == "market" else (0.65, 0.97)))
+    if "market" in world:
+        return market(rng, world)
     returns, truth, labels = OTHER_WORLDS[world](rng, MANAGERS)
     if world == "share classes":
         return returns, truth, labels, np.kron(np.eye(truth.size // 3), np.ones((3, 3)))

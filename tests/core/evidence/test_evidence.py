@@ -192,8 +192,11 @@ def test_the_backtest_of_weights_knows_nothing_of_the_future():
     equal = returns[24:].fillna(0).mean(axis=1)
     assert result.returns[:, 0] == pytest.approx(equal.to_numpy())
     assert result.delivered.sharpe[0] == pytest.approx(equal.mean() / equal.std() * 12**0.5)
-    first = Allocation(review_with(returns[:24], {"capital": 1 / 8})).suggested.amounts
-    assert result.returns[:12, -1] == pytest.approx((returns[24:36] @ first).to_numpy())
+    first = Allocation(review_with(returns[:24], {"capital": 1 / 8})).suggested
+    assert result.returns[:12, -1] == pytest.approx((returns[24:36] @ first.amounts).to_numpy())
+    assert result.promises[0, :, -1] == pytest.approx(
+        [first.effect.after.expected_return, first.effect.after.volatility]
+    )
     assert result.moves[:, 2:].max() <= 0.2 + 1e-6
     assert weights_backtest_finding(result).startswith("Shortlist's weights delivered")
     with pytest.raises(core.InputError, match="needs 4 years"):
