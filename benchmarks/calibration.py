@@ -3,7 +3,7 @@
 from benchmarks.measuring import print_table
 from tests.support.worlds import OTHER_WORLDS, WORLDS, calibration
 
-SEED = 2027  # used for no choice in the method
+SEED = 2029  # used for no choice in the method
 
 
 def interval_row(world: str) -> list[str]:

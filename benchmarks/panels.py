@@ -13,7 +13,7 @@ from tests.support.panels import PANELS, figures, walked
 
 USUAL_FOLDER = Path(__file__).parents[2] / "shared" / "data"
 DRAWS = 30
-SEED = 2027  # used for no choice in the method
+SEED = 2029  # used for no choice in the method
 
 
 def row(name: str, folder: Path) -> list[str]:

@@ -14,13 +14,13 @@ from core.platform.calendar import Days
 from core.platform.returns import Returns
 from core.records.market import Market
 
-FADING_YEARS = 5  # in which flattery falls to 1/e
+FADING_YEARS = 6  # in which flattery falls to 1/e
 INCUBATION_YEARS = 2
-YEARS_AHEAD = np.arange(5) + 0.5
+YEARS_AHEAD = np.arange(FADING_YEARS) + 0.5
 SLOPE_SPREAD = 0.8  # in Sharpe points
 # Before the evidence: a slow fade or an incubation, among those who start after the file does; the same among
 # everyone, though a file's first row is seldom a launch; and none.
-CHANCES_BY_AGE = (0.22, 0.22, 0.03, 0.03, 0.5)
+CHANCES_BY_AGE = (0.15, 0.11, 0.02, 0.02, 0.7)
 CHANCE_BEFORE_HIRE = 0.5
 
 
