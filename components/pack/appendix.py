@@ -6,21 +6,28 @@ from functools import partial
 import numpy as np
 
 from components.figures import review as figures
+from components.figures.allocation import weights_delivered
 from components.pack.blocks import Block, Chapter, Columns, Listing, Plot, Words, finding, note, or_reason
 from components.pack.paper import Paper
 from components.tables import of_allocation, of_performance
 from components.tables import of_review as tables
+from components.tables.of_book import restatements_table
 from components.tables.of_readback import facts_table
 from components.tables.table import Table, text
-from core.allocation.ranking import Ranking
+from core.book.sources import label_of
 from core.evidence.kept import backtest_of, weights_backtest_of
 from core.posterior.result import SEED
 from core.report.backtest import backtest_design, backtest_finding
+from core.report.book import joining_notes
 from core.report.bridge import bridge_sentence, step_meanings
+from core.report.decision import multiplying
+from core.report.paper import shortcut_note
 from core.report.ranks import head_to_head, time_to_know
 from core.report.robustness import sensitivity_finding
 from core.report.verdict import priors_in_use, verdict
 from core.report.weights import weights_backtest_design, weights_backtest_finding
+from core.review.dataset import Dataset
+from core.source import Source
 from core.version import VERSION
 
 GLOSSARY = (
@@ -58,7 +65,7 @@ def _bridges(paper: Paper) -> list[Block]:
 
 
 def _ranks(paper: Paper) -> list[Block]:
-    ranking = Ranking(paper.allocation)
+    ranking = paper.ranking
     return [
         note(head_to_head(ranking), time_to_know(paper.review)),
         Listing(of_allocation.ranks_table(ranking).rows_at(ranking.order)),
@@ -87,12 +94,19 @@ def _weights_backtest(paper: Paper) -> list[Block]:
         finding(weights_backtest_finding(result)),
         Listing(of_allocation.weights_backtest_table(result)),
         note(weights_backtest_design(result)),
+        Plot(partial(weights_delivered, result)),
     ]
 
 
 def _sensitivity(paper: Paper) -> list[Block]:
     result, review = paper.sensitivity, paper.review
-    return [finding(sensitivity_finding(result, review)), Listing(tables.sensitivity_table(result, review))]
+    blocks: list[Block] = [
+        finding(sensitivity_finding(result, review)),
+        Listing(tables.sensitivity_table(result, review)),
+    ]
+    if result.base.proposal and not paper.allocation.proposed:
+        blocks.append(note(shortcut_note(multiplying(paper.allocation))))
+    return blocks
 
 
 def _excluded(paper: Paper) -> list[Block]:
@@ -100,17 +114,33 @@ def _excluded(paper: Paper) -> list[Block]:
     return [Listing(table) if len(table) else note("No manager was excluded.")]
 
 
+def _restated(paper: Paper) -> list[Block]:
+    restated = paper.review.dataset.book.restatements
+    return [Listing(restatements_table(restated))] if restated else []
+
+
+def _overrides(source: Source) -> str:
+    given = {name: value for name, value in source.options.items() if name not in ("sheet", "other_sheets")}
+    return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in given.items())
+
+
+def _files(dataset: Dataset) -> dict[str, str]:
+    if dataset.simulated:
+        return {"Recipe": _overrides(dataset.files[0]) or "the defaults"}
+    sums = {f"SHA-256 of {name}": sha256 for name, sha256 in dataset.sha256s.items()}
+    overrides = {
+        f"Overrides for {label_of(each)}": said for each in dataset.files if (said := _overrides(each))
+    }
+    return sums | (overrides or {"Overrides": "none"})
+
+
 def _provenance(paper: Paper) -> list[Block]:
     review = paper.review
     dataset, policy = review.dataset, review.policy
-    options = "; ".join(
-        f"{name.replace('_', ' ')}: {value}" for name, value in dataset.files[0].options.items()
-    )
     facts = {
         "Data": dataset.label,
-        "SHA-256": dataset.sha256 or "none: there is no file",
+        **_files(dataset),
         **dict(facts_table(dataset.readback).text_rows),  # type: ignore[arg-type]
-        "Recipe" if dataset.simulated else "Overrides": options or "the defaults",
         "Priors": priors_in_use(review).removeprefix("Priors: "),
         "Departures from the defaults": "; ".join(verdict(review).departures) or "none",
         "Horizon and hurdle": f"{review.assumptions.horizon:g} years; {review.number(review.hurdle)}",
@@ -123,7 +153,10 @@ def _provenance(paper: Paper) -> list[Block]:
         "Shortlist version": VERSION,
     }
     columns = [text("what", "Item", list(facts)), text("value", "Detail", list(facts.values()))]
-    return [Listing(Table("Data and assumptions", columns)), note(*dataset.platform.notes)]
+    return [
+        Listing(Table("Data and assumptions", columns)),
+        note(*joining_notes(dataset.book), *dataset.platform.notes),
+    ]
 
 
 PARTS: dict[str, Callable[[Paper], list[Block]]] = {
@@ -136,6 +169,7 @@ PARTS: dict[str, Callable[[Paper], list[Block]]] = {
     "Ranks": _ranks,
     "Beta and alpha": _alphas,
     "Excluded": _excluded,
+    "Restated returns": _restated,
     "Data and assumptions": _provenance,
 }
 

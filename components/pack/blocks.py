@@ -8,7 +8,7 @@ from components.figures.style import Chart
 from components.tables.table import Table
 from core.errors import InputError
 
-MOST_PRINTED_ROWS = 300
+MOST_PRINTED_ROWS, MOST_PRINTED_COLUMNS = 300, 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,15 @@ class Words:
 class Listing:
     table: Table
     most: int | None = MOST_PRINTED_ROWS  # the rows that are printed. The workbook has them all.
-    rest: str = "The workbook has them all."
+    which: str = "first"  # what those rows are
+
+    @property
+    def printed(self) -> Table:
+        """A table that is too wide loses the columns that a page folds away."""
+        table = self.table
+        if len(table.columns) > MOST_PRINTED_COLUMNS:
+            table = table.without(*(each.key for each in table.columns if each.folded))
+        return table.rows_at(range(self.most)) if self.most and len(table) > self.most else table
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,10 @@ def finding(*sentences: str) -> Words:
 
 def note(*sentences: str) -> Words:
     return Words(" ".join(filter(None, sentences)), "note")
+
+
+def caution(*sentences: str) -> Words:
+    return Words(" ".join(filter(None, sentences)), "caution")
 
 
 def cautions(sentences: Iterable[str]) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -16,7 +17,7 @@ from components.pack.blocks import (
     Listing,
     Plot,
     Words,
-    cautions,
+    caution,
     finding,
     note,
     or_reason,
@@ -27,15 +28,15 @@ from components.tables.table import Table
 from core.allocation.allocation import Plan
 from core.allocation.decision import Decision, hindsight
 from core.errors import InputError
-from core.phrases import counted, money, percent
+from core.phrases import money, percent
 from core.report import decision as words
 from core.report import paper as paper_words
 from core.report import performance as results
 from core.report.dates import date_of, day_in_words
-from core.report.flags import attention_finding
+from core.report.flags import attention_finding, flag_labels
 from core.report.minutes import decision_finding, hindsight_finding
 from core.report.robustness import verdict_under_others
-from core.report.verdict import verdict
+from core.report.verdict import NO_CASH, verdict
 
 MOST_TRADES, MOST_BREACHES = 6, 3
 PERIODS = {"return_3m": "3 months", "return_ytd": "Year to date", "return_12m": "1 year"}
@@ -78,16 +79,15 @@ def _results(paper: Paper) -> list[Block]:
     performance = paper.performance
     return [
         finding(results.platform_headline(performance)),
-        Words(f"{results.platform_detail(performance)} {attention_finding(performance)}".strip()),
-        *cautions([results.platform_cautions(performance)]),
+        Words(results.platform_detail(performance)),
+        Words(attention_finding(performance)),
+        caution(results.platform_cautions(performance)),
     ]
 
 
 def _performance(paper: Paper) -> list[Block]:
     review, said = paper.review, verdict(paper.review)
-    warnings = cautions([" ".join([*said.cautions, said.what_if]).strip()])
-    if not review.cash_is_known:
-        warnings.append(note(said.basis))
+    warnings = [caution(*said.cautions, said.what_if, NO_CASH * (not review.cash_is_known))]
     if not paper.has_returns:
         left = [finding(said.headline), Words(said.detail), *or_reason(lambda: _results(paper))]
         return [Columns(left, [Plot(lambda: shrinkage(review))]), *warnings]
@@ -103,24 +103,34 @@ def _changes(paper: Paper) -> list[Block]:
 
 
 def _largest(table: Table) -> Listing:
-    """The largest trades, in the order that they have."""
+    """The largest trades come first, in the order that they had."""
     sizes = np.abs(next(column.values for column in table.columns if column.key == "trade"))
     order = np.argsort(-sizes, kind="stable")
     rows = np.r_[np.sort(order[:MOST_TRADES]), order[MOST_TRADES:]]
-    return Listing(table.rows_at(rows), MOST_TRADES, "They are the largest; Trades has them all.")
+    return Listing(table.without("target").rows_at(rows), MOST_TRADES, "largest")
+
+
+def _doubts(paper: Paper) -> dict[str, str]:
+    found = defaultdict(list)
+    for row in paper.ranking.watch_list:
+        found[paper.review.records.names[row]].append("on the watch list")
+    for row in paper.flagged:
+        labels = flag_labels(paper.performance, row).lower()
+        found[paper.performance.roster.names[row]].append(f"flagged: {labels}")
+    return {name: "; ".join(doubts) for name, doubts in found.items()}
 
 
 def _asked(paper: Paper, plan: Plan) -> list[Block]:
     own = plan is paper.allocation.proposed
-    key, action = ("proposal", "the proposal") if own else ("suggestion", "the suggested trades")
+    key, action = ("proposal", "the proposal") if own else ("suggestion", "Shortlist's suggestion")
     broken = words.breach_sentences(plan)
-    more = [f"Trades gives the other {counted(len(broken) - MOST_BREACHES, 'limit')} that it breaks."]
-    said = words.plan_finding(action if own else "the suggestion", plan)
+    more = [f"And {len(broken) - MOST_BREACHES:,} more."] * (len(broken) > MOST_BREACHES)
+    doubted = paper_words.doubtful_purchases(plan, _doubts(paper))
     return [
         finding(paper_words.request(plan, action)),
-        Words(f"{said} {words.plan_detail(plan)}"),
-        *cautions([" ".join(broken[:MOST_BREACHES] + more * (len(broken) > MOST_BREACHES))]),
+        Words(f"{words.plan_finding(action, plan)} {words.plan_detail(plan)}"),
         *or_reason(lambda: _robustness(paper, key, action)),
+        caution(*broken[:MOST_BREACHES], *more, doubted),
         _largest(trades_table(plan, reasons=not own)),
     ]
 

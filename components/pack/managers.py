@@ -76,7 +76,7 @@ def _returns(performance: Performance, manager: int) -> list[Block]:
         ),
     ]
     if track.returns.dated:
-        blocks.append(Listing(tables.monthly_table(track), YEARS_SHOWN))
+        blocks.append(Listing(tables.monthly_table(track), YEARS_SHOWN, "latest"))
     if performance.exposures.measurable:
         blocks += or_reason(lambda: [Words(manager_market(performance, manager))])
     return blocks + or_reason(lambda: [Words(words.closest_finding(performance, manager))])
@@ -101,7 +101,8 @@ def _page(paper: Paper, id: str, trade: str) -> Chapter:
         blocks = [
             finding(about.manager_headline(focused)),
             *why_here,
-            Columns([explained, Plot(partial(bridge, focused))], [facts]),
+            explained,
+            Columns([Plot(partial(bridge, focused))], [facts]),
         ]
     else:
         blocks = [
@@ -117,9 +118,7 @@ def _page(paper: Paper, id: str, trade: str) -> Chapter:
 
 def chapters(paper: Paper) -> list[Chapter]:
     everyone, trades = paper.review.dataset.platform.roster, _trades(paper)
-    flagged = (
-        [paper.performance.roster.ids[row] for row in paper.performance.flags] if paper.has_returns else []
-    )
+    flagged = [paper.performance.roster.ids[row] for row in paper.flagged]
     # Taken in turn, so that a long list of one kind cannot crowd out the other.
     in_turn = sorted([*enumerate(trades), *enumerate(flagged)], key=lambda pair: pair[0])
     wanted = [id for id in dict.fromkeys(id for _, id in in_turn) if id in everyone]

@@ -24,6 +24,11 @@ function carryOver() {
   }
 }
 
+// A table that is still too wide is set smaller, where the printer would cut it off. All are measured first.
+const tables = [...document.querySelectorAll("table")];
+const shares = tables.map((table) => table.parentElement.clientWidth / table.offsetWidth);
+tables.forEach((table, index) => shares[index] < 0.998 && (table.style.zoom = shares[index] - 0.02));
+
 // The figure takes what room there is to spare.
 const figure = first.querySelector(".plot");
 for (let height = TALLEST_FIGURE; figure && height >= SHORTEST_FIGURE; height -= 2) {

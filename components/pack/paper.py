@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from components.pack.blocks import Words, note
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.decision import Decision
+from core.allocation.ranking import Ranking
 from core.caching import cached_property
 from core.errors import InputError
 from core.evidence.sensitivity import Sensitivity, sensitivity
@@ -60,6 +61,20 @@ class Paper:
     @cached_property
     def allocation(self) -> Allocation:
         return Allocation(self.review)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.allocation)
+
+    @property
+    def flagged(self) -> list[int]:
+        """Positions in the performance's roster, the most pressing first."""
+        return list(self.performance.flags) if self.has_returns else []
+
+    @property
+    def has_what_if(self) -> bool:
+        """Whether someone has set the shortcut's manager or its multiple."""
+        return bool({"focus", "multiple"} & self.review.settings.keys())
 
     @cached_property
     def asked(self) -> Plan | None:

@@ -22,7 +22,6 @@ from components.pack.paper import Paper
 from components.pack.trades import judged_plans
 from components.tables import of_allocation, of_performance, of_review
 from components.tables.table import Table
-from core.allocation.ranking import Ranking
 from core.performance.performance import Performance
 from core.report import performance as words
 from core.report.bridge import strategies_finding
@@ -30,7 +29,7 @@ from core.report.exposures import market_basis, market_finding
 from core.report.flags import ABOUT_FLAGS, attention_finding
 from core.report.ranks import list_findings
 
-FOREST_ROWS, FOREST_NAME_LENGTH = 30, 48
+FOREST_ROWS, FOREST_NAME_LENGTH = 45, 48
 LIST_COLUMNS = ("name", "strategy", "sharpe", "mean", "low", "high", "p_above", "remarks")
 
 
@@ -66,7 +65,7 @@ def strategies(paper: Paper) -> list[Chapter]:
 
 
 def _lists(paper: Paper) -> list[Block]:
-    ranking, blocks = Ranking(paper.allocation), list[Block]()
+    ranking, blocks = paper.ranking, list[Block]()
     managers = of_review.managers_table(paper.review)
     managers = managers.without(*(each.key for each in managers.columns if each.key not in LIST_COLUMNS))
     members = {"Shortlist": ranking.shortlist, "Watch list": ranking.watch_list}

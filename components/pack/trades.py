@@ -1,6 +1,7 @@
 """The pack's chapters on the capital."""
 
 import contextlib
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from core.errors import InputError
 from core.report import decision as words
 from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
 from core.report.trades import candidate_finding
+from core.review.policy import Scenario
 
 MOST_CANDIDATES = 10
 IN_FULL = None  # nobody can approve a trade that is not printed
@@ -76,6 +78,10 @@ def _proposed(allocation: Allocation) -> list[Block]:
     return _own("the proposal", allocation.proposed) if allocation.proposed else [note("It changes nothing.")]
 
 
+def _scenario(allocation: Allocation, scenario: Scenario) -> list[Block]:
+    return _own(f"“{scenario.name}”", allocation.plan_of(scenario))
+
+
 def _trades(paper: Paper) -> list[Block]:
     allocation, policy = paper.allocation, paper.review.policy
     blocks = cautions([words.ILLUSTRATION] * allocation.portfolio.illustration)
@@ -84,10 +90,12 @@ def _trades(paper: Paper) -> list[Block]:
     if policy.proposed:
         blocks += [heading("The proposal"), *or_reason(lambda: _proposed(allocation))]
     blocks += [heading("Shortlist's suggestion"), *or_reason(lambda: _suggested(allocation))]
-    for name in (each.name for each in policy.scenarios):
-        said = or_reason(lambda: _own(f"“{name}”", allocation.named(name)))  # noqa: B023
-        blocks += [heading(f"Scenario: {name}"), *said]
-    if {"focus", "multiple"} & paper.review.settings.keys():
+    for scenario in policy.scenarios:
+        blocks += [
+            heading(f"Scenario: {scenario.name}"),
+            *or_reason(partial(_scenario, allocation, scenario)),
+        ]
+    if paper.has_what_if:
         blocks += [heading("What if"), *or_reason(lambda: _shortcut(allocation))]
     notes = [each for each in words.allocation_notes(allocation) if each != words.ILLUSTRATION]
     blocks += [

@@ -24,7 +24,7 @@ def _number_format(column: Column) -> str:
     return ("#,##0." + "0" * column.places).rstrip(".") + "%" * (column.kind == "percent")
 
 
-def _sheet_name(title: str, taken: list[str]) -> str:
+def sheet_name(title: str, taken: list[str]) -> str:
     """A scenario's name may be too long for Excel, or hold a character that it refuses."""
     bare = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", title)
     endings = ("", *(f" {count}" for count in range(2, len(taken) + 3)))
@@ -99,5 +99,5 @@ def as_workbook(pack: Pack) -> bytes:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         look = cache(lambda **properties: book.add_format(properties))
         for title, tables in _sheets(pack):
-            _add_sheet(book.add_worksheet(_sheet_name(title, list(book.sheetnames))), tables, look)
+            _add_sheet(book.add_worksheet(sheet_name(title, list(book.sheetnames))), tables, look)
     return out.getvalue()

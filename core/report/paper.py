@@ -1,6 +1,6 @@
 """What only a committee paper says: which review it is, and what it asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from core.allocation.allocation import Plan
 from core.errors import InputError
@@ -8,6 +8,7 @@ from core.phrases import counted, listed, money
 from core.storage.reviews import SavedReview
 
 LONGEST_COMMENTARY = 20_000
+MOST_NAMED = 3
 NOT_SAVED = "Not saved: this paper is from no saved review, so its figures cannot be called up again."
 NO_CAPITAL = "None on capital: the data do not give what every manager holds."
 NO_COMMENTARY = "None was written."
@@ -51,4 +52,18 @@ def request(plan: Plan, whose: str) -> str:
     net = f", with an {'inflow' if flow > 0 else 'outflow'} of {money(abs(flow), unit)}" * (flow != 0)
     first = min((trade.notice_by for trade in plan.trades if trade.notice_by), default=None)
     notice = f" The first notice is due by {first.day} {first:%B %Y}." if first else ""
-    return f"Approve {whose}: {counted(len(amounts), 'trade')}, {moves}{net}.{notice}"
+    return f"Approve or refuse {whose}: {counted(len(amounts), 'trade')}, {moves}{net}.{notice}"
+
+
+def doubtful_purchases(plan: Plan, doubts: Mapping[str, str]) -> str:
+    """`doubts` has a few words on each manager who is flagged or on the watch list, by name."""
+    named = [
+        f"{each.name} ({doubts[each.name]})"
+        for each in plan.trades
+        if each.amount > 0 and each.name in doubts
+    ]
+    return f"It adds to {listed(named, MOST_NAMED)}." if named else ""
+
+
+def shortcut_note(action: str) -> str:
+    return f"Nothing is proposed, so “Proposal helps” is about {action}. That is a what-if, not a request."

@@ -7,6 +7,7 @@ import numpy as np
 from core.phrases import a_chance, chance, counted, decimal, listed, ordinal, span
 from core.review.review import Review
 
+NO_CASH = "No cash was subtracted: if these are total returns, every figure is too high."
 STANDINGS = {
     "closed": "has closed",
     "terminated": "has been terminated",
@@ -171,7 +172,7 @@ def _basis(review: Review) -> str:
     if (market := review.posterior.market) is not None:
         parts.append(f"Their shared market is expected to earn {decimal(market)} (prior {_premium(review)}).")
     if not review.cash_is_known:
-        parts.append("No cash was subtracted: if these are total returns, every figure is too high.")
+        parts.append(NO_CASH)
     return " ".join(parts)
 
 
