@@ -92,7 +92,7 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
     """Each plan beside the current holdings. A figure that the data cannot give has no column."""
     plans = [allocation.current, *plans]
     rows = [plan.effect.after for plan in plans]
-    better = [plan.effect.chance_it_helps if plan.effect.trades else np.nan for plan in plans]
+    better = [plan.effect.chance_it_helps if plan.effect.alters_mix else np.nan for plan in plans]
     figures = [
         Column("return", "Return over cash", [row.expected_return for row in rows], "percent", 1),
         Column("volatility", "Volatility", [row.volatility for row in rows], "percent", 1),

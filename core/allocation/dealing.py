@@ -7,6 +7,7 @@ from core.arrays import Floats
 from core.platform.calendar import FREQUENCIES, Days, last_day
 
 NO_DAY = np.datetime64("NaT", "D")
+LAST_DAY = np.datetime64("9999-12-31")  # that Python's dates can hold
 FRIDAYS = "Fri"
 
 
@@ -33,6 +34,8 @@ def trade_dates(portfolio: Portfolio, amounts: Floats, flow: float) -> tuple[Day
         earliest = np.fmax(portfolio.start + notice, roster.lock_up_end[row])
         deals[row] = dealing_day(earliest, roster.dealing[row])
         notice_by[row] = NO_DAY if np.isnan(roster.notice_days[row]) else deals[row] - notice
+    notice_by[deals > LAST_DAY] = NO_DAY
+    deals = np.minimum(deals, LAST_DAY)
     if np.isnat(deals).all():
         return notice_by, deals
     sales, purchases = np.flatnonzero(trade < 0), np.argsort(-trade, kind="stable")[: (trade > 0).sum()]

@@ -79,6 +79,8 @@ def _follow(instruction: str, portfolio: Portfolio, amounts: Floats) -> None:
 
 def after_instructions(text: str, portfolio: Portfolio, amounts: Floats) -> Floats:
     """What these amounts become. One instruction that cannot be followed refuses them all."""
+    if not text.strip():
+        raise InputError(f"Write the trades first: for example, {EXAMPLES}.")
     if len(text) > LONGEST:
         raise InputError(f"Write up to {LONGEST:,} characters at a time.")
     amounts = np.array(amounts)

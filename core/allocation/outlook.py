@@ -47,6 +47,11 @@ class Effect:
         return self.after.sharpe - self.before.sharpe
 
     @property
+    def alters_mix(self) -> bool:
+        """A flow that is spread pro rata does not, and so has no chance of being better or worse."""
+        return self.high - self.low > 1e-9
+
+    @property
     def verdict(self) -> str:
         if not self.trades:
             return "No change"

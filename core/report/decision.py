@@ -125,6 +125,8 @@ def suggestion_finding(allocation: Allocation) -> str:
     )
     does += [f"{'placing' if flow > 0 else 'raising'} {money(abs(flow), unit)}"] * (flow != 0)
     opening = f"Shortlist suggests {counted(len(plan.trades), 'trade')}, {' and '.join(does)}."
+    if not effect.alters_mix:
+        return f"{opening} The mix stays as it is."
     if effect.judged_on_return:
         lose = "No allocation within these limits is expected to beat cash. " * (effect.after.sharpe <= 0)
         outcome = f"There is {a_chance(effect.chance_it_helps)} that they raise the return."

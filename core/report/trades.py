@@ -99,7 +99,7 @@ def _plan(plan: Plan, target: str) -> dict[str, Any]:
         ],
         "after": _prospects(plan),
         "change": {"mean": effect.change, "low": effect.low, "high": effect.high},
-        "p_better": effect.chance_it_helps if effect.trades else None,
+        "p_better": effect.chance_it_helps if effect.alters_mix else None,
         "verdict": effect.verdict,
         "broken": breach_sentences(plan),
     }

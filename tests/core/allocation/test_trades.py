@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from core import InputError
+from core.allocation.allocation import Allocation
 from core.allocation.candidates import NEW_MONEY, candidates_of
 from core.allocation.dealing import dealing_day
 from core.allocation.instructions import after_instructions
 from core.phrases import money
-from core.report.decision import allocation_notes, proposal_line
+from core.report.decision import allocation_notes, proposal_line, suggestion_finding
 from core.report.snapshot import Snapshot
 from core.report.trades import candidate_finding, funding_finding, reason_for
 from core.review.policy import Policy
@@ -57,6 +58,7 @@ def test_a_proposal_is_read_as_it_is_said(said, amounts):
         ("redeem Garr", "No manager is called “Garr”"),
         ("trim Garrick by 60m", r"holds \$50m, so \$60m cannot"),
         ("trim Garrick by 10%", "Give it in money"),
+        (" ", "Write the trades first"),
         ("trim Garrick", "was not understood"),
         ("put 5 into H", "H was terminated"),
     ],
@@ -113,6 +115,7 @@ def test_notice_runs_to_a_dealing_day_and_purchases_wait_for_the_money():
     sales = [(date(2018, 1, 21), january), (date(2018, 1, 30), march), (date(2018, 4, 1), june)]
     assert dates() == [*sales, (None, january), (None, march), (None, june)]
     assert dates(notice_from="2018-01-22")[0] == (date(2018, 2, 18), date(2018, 2, 28))
+    assert dates(notice_from="9999-12-30")[0] == (None, date.max)
 
 
 def test_reasons_follow_the_cause():
@@ -133,6 +136,23 @@ def test_reasons_follow_the_cause():
         "Diversifies",
     ]
     assert reasons.get("Fund 6") == "Overlaps with Fund 4" or reasons["Fund 4"] == "Overlaps with Fund 6"
+
+
+def test_a_good_record_that_is_short_is_sold_as_weak_evidence():
+    rows = [
+        "New,1.9,1,50",
+        *(f"Good {n},1.3,30,50" for n in range(2)),
+        *(f"Poor {n},0.1,30,1" for n in range(9)),
+    ]
+    allocation = Allocation(review_from("\n".join(["name,sharpe,years,capital", *rows]), tau=0.3, cap=100))
+    assert reason_for(allocation.suggested.trades[0]).startswith(
+        "Weak evidence: a record of 1.90 is worth 0."
+    )
+
+
+def test_a_flow_that_leaves_the_mix_alone_claims_no_chance():
+    allocation = Allocation(review_from("name,sharpe,years,capital\nA,1,3,5", flow=2))
+    assert suggestion_finding(allocation) == "Shortlist suggests 1 trade, placing 2. The mix stays as it is."
 
 
 def test_a_proposal_matches_the_plain_sums():
