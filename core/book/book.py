@@ -11,7 +11,6 @@ class Restatement:
     date: str  # ISO
     was: float
     now: float
-    part: int  # that restated it
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,4 +19,5 @@ class Book:
     restatements: list[Restatement] = field(default_factory=list)
     unlisted: list[str] = field(default_factory=list)  # have records, and are in no table of managers
     absent: list[str] = field(default_factory=list)  # are in a table of managers, and have no record
+    superseded: list[int] = field(default_factory=list)  # the parts that later ones replace in full
     near: dict[str, str] = field(default_factory=dict)  # an unmatched name → the one that it may stand for

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Ints
-from core.book.book import Book, Restatement
+from core.book.book import Book
 from core.book.facts import extended, with_facts, without_omitted
 from core.book.names import NOT_FOUND, near_matches, positions_in
 from core.book.parts import Content, blamed_on, read_parts
@@ -69,10 +69,8 @@ def _enrolled(known: list[str], names: list[str]) -> Ints:
     return places
 
 
-def _one_series(
-    parts: Mapping[int, Series], options: ReadOptions
-) -> tuple[Series, list[Restatement], dict[str, str]]:
-    """Also the names in later files that may be misspellings of earlier ones."""
+def _one_series(parts: Mapping[int, Series], options: ReadOptions) -> tuple[Series, dict[str, Any]]:
+    """Also what the Book is to say of how they fitted together."""
     names: list[str] = []
     cash = next((each.cash for each in parts.values() if isinstance(each.cash, str)), None)
     places: list[Ints] = []
@@ -97,16 +95,16 @@ def _one_series(
         }
         missing = sorted(set(earlier) - {names[at] for at in places[-1]})
         near |= near_matches([name for name in names[before:] if name not in kinds], missing)
-    history, restated = spliced(names, [each.history for each in parts.values()], places, list(parts))
+    history, restated, in_use = spliced(names, [each.history for each in parts.values()], places, list(parts))
     stated = None if options.cash is None or not RATE.fullmatch(options.cash) else annual_rate(options.cash)
     if (cash or stated) and (doubt := next((each.doubt for each in parts.values() if each.doubt), None)):
         raise doubt
     kinds = {name: kind for name, kind in kinds.items() if name not in options.include}
-    return (
-        Series(history, kinds, cash or stated, {}),
-        [each for each in restated if each.name not in kinds],
-        near,
-    )
+    return Series(history, kinds, cash or stated, {}), {
+        "restatements": [each for each in restated if each.name not in kinds],
+        "superseded": [at for at, part in parts.items() if at not in in_use and not part.facts],
+        "near": near,
+    }
 
 
 def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, readback: ReadBack) -> Book:
@@ -129,11 +127,11 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
         readback,
     ):
         undated = len(parts) == 1 and not managers[0].history.dated
-        series, restated, near = (managers[0], [], {}) if undated else _one_series(parts, options)
+        series, fitting = (managers[0], {}) if undated else _one_series(parts, options)
         platform = platform_of(series, replace(options, **stated), readback)
     assert platform.returns is not None
     rows = np.flatnonzero(platform.returns.present[:, platform.roster.kind == "manager"].any(axis=1))
-    return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, restated, near=near)
+    return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, **fitting)
 
 
 def _roster_of(held: Series | Platform | Roster) -> Roster:

@@ -19,6 +19,8 @@ from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
 from core.source import Bundle, Source
 
+OF_ANY_FACTSHEET = ("candidate", "factsheet", "returns", "monthly", "performance")
+
 
 @dataclass(frozen=True, eq=False)
 class Content:
@@ -42,7 +44,9 @@ def blamed_on(source: Source | None, part: int, readback: ReadBack) -> Iterator[
 def _own_name(source: Source) -> str:
     """A factsheet names no manager, so its sheet or its file does."""
     sheet = source.options.get("sheet", "")
-    stem = " ".join(PurePath(source.name).stem.replace("_", " ").split())
+    words = PurePath(source.name).stem.replace("_", " ").split()
+    stem = " ".join([word for word in words if word.lower() not in OF_ANY_FACTSHEET] or words)
+    stem = stem.title() if stem.islower() else stem
     return sheet if sheet and not sheet.lower().startswith("sheet") else stem or UNNAMED
 
 

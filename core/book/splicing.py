@@ -26,8 +26,11 @@ def _by_series(histories: Sequence[History], places: Sequence[Ints], count: int)
 
 def spliced(
     names: list[str], histories: Sequence[History], places: Sequence[Ints], parts: Sequence[int]
-) -> tuple[History, list[Restatement]]:
-    """`places` gives where each history's series stand among `names`, and `parts` numbers the histories."""
+) -> tuple[History, list[Restatement], set[int]]:
+    """`places` gives where each history's series stand among `names`, and `parts` numbers the histories.
+
+    Also returns the parts of which anything is left.
+    """
     by_series = _by_series(histories, places, len(names))
     entries = {name: np.concatenate([getattr(each, name) for each in histories]) for name in BY_ENTRY}
     entries["series"] = np.concatenate(
@@ -54,14 +57,13 @@ def spliced(
             str(days[at]),
             float(returns[at - 1]),
             float(returns[at]),
-            int(entries["part"][at]),
         )
         for at in np.flatnonzero(again & (np.abs(np.diff(returns, prepend=0)) > ROUNDING))
     ]
     kept = ~np.append(again[1:], False)
-    return History(
-        names, names, True, **{name: entries[name][kept] for name in BY_ENTRY}, **by_series
-    ), restated
+    history = History(names, names, True, **{name: entries[name][kept] for name in BY_ENTRY}, **by_series)
+    needed = kept | entries["nav"]  # a later file's first NAV takes its return from an earlier one
+    return history, restated, set(np.unique(entries["part"][needed]).tolist())
 
 
 def _carry_on(entries: dict[str, np.ndarray], again: np.ndarray) -> None:

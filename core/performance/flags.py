@@ -9,7 +9,7 @@ from scipy.special import ndtr, stdtr
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.performance.likeness import CORRELATION_YEARS, average_of_others, centred, correlations, nearest
-from core.performance.periods import compound, grace, last_years
+from core.performance.periods import compound, is_late, last_years
 from core.performance.results import drawdowns, growth
 from core.performance.series import Group
 from core.platform.raw import raw_statistics
@@ -228,10 +228,9 @@ class Checks:
 
     def late(self) -> Iterator[Flag]:
         returns = self.managers.returns
-        last = returns.spans[1]
-        behind = len(returns.periods) - 1 - last
-        found = (behind > grace(returns)) & (self.managers.roster.standing == "held")
-        return _raise("late", found, row=last)
+        return _raise(
+            "late", is_late(returns) & (self.managers.roster.standing == "held"), row=returns.spans[1]
+        )
 
     @cached_property
     def closest(self) -> tuple[Ints, Floats]:

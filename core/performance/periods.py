@@ -16,6 +16,10 @@ def grace(returns: Returns) -> int:
     return round(HOLIDAY_DAYS * returns.per_year / 365) if returns.per_year > DAILY else 0
 
 
+def is_late(returns: Returns) -> Bools:
+    return len(returns.periods) - 1 - returns.spans[1] > grace(returns)
+
+
 def ends(returns: Returns) -> Days:
     """Each row's last day. A month's return may be dated by any of its days."""
     days = returns.periods.astype("datetime64[D]")

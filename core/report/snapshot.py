@@ -38,6 +38,8 @@ class Snapshot:
     def of(cls, review: Review) -> "Snapshot":
         roster, findings = review.records.roster, [proposal_line(review)]
         managers = {"id": list(roster.ids), "name": list(roster.names)} | _listed(manager_figures(review))
+        if review.records.volatility is not None:
+            managers |= _listed({"volatility": review.records.volatility})
         with contextlib.suppress(InputError):  # what does not apply was not on the page either
             allocation = Allocation(review)
             ranking = Ranking(allocation)

@@ -1,0 +1,70 @@
+"""The tables of what has changed between meetings."""
+
+import numpy as np
+
+from components.tables.of_book import restatements_table
+from components.tables.table import Column, Table, text
+from core.meetings.changes import Changes
+from core.meetings.since import Since
+from core.report.meetings import CAUSE_WORDS
+
+NOW = {
+    "held": "Held",
+    "candidate": "A candidate",
+    "terminated": "Terminated",
+    "closed": "Closed, or has stopped reporting",
+}
+
+
+def comings_table(changes: Changes) -> Table:
+    rows = [(name, "Joined", NOW[now]) for name, now in changes.joiners.items()]
+    rows += [(name, "Left", NOW.get(now, "In no file")) for name, now in changes.leavers.items()]
+    rows += [(name, "Late", f"Last return {last}") for name, last in changes.late.items()]
+    labels = {"name": "Manager", "change": "Change", "now": "Now"}
+    return Table(
+        "Joiners, leavers and late reporters",
+        [text(key, label, [row[at] for row in rows]) for at, (key, label) in enumerate(labels.items())],
+    )
+
+
+def effects_table(changes: Changes) -> Table:
+    """A manager's effects are those of all its restated returns together."""
+    table, effects = (
+        restatements_table(changes.restated),
+        [changes.effects.get(each.name) for each in changes.restated],
+    )
+    more = [
+        Column(
+            f"on_{figure}",
+            f"Effect on its {figure}",
+            [getattr(each, figure, np.nan) for each in effects],
+            places=3,
+        )
+        for figure in ("record", "estimate")
+    ]
+    return Table(table.title, table.columns + more)
+
+
+def since_table(since: Since) -> Table:
+    review, rows = since.review, since.managers
+    places, strategies = review.decimals, review.records.roster.strategy[rows]
+    columns = [
+        text("name", "Manager", since.names),
+        *([text("strategy", "Strategy", strategies.tolist())] if strategies.any() else []),
+        Column("then", "Estimate then", since.then("mean"), places=places),
+        Column("now", "Estimate now", review.posterior.mean[rows], places=places),
+        Column("moved", "Move", since.moved, places=places),
+        *(
+            Column(cause, f"From {CAUSE_WORDS[cause]}", step, places=places)
+            for cause, step in (since.causes or {}).items()
+        ),
+    ]
+    if outturn := since.outturn:
+        side = np.where(outturn.delivered < outturn.low, "Below", np.where(outturn.outside, "Above", ""))
+        columns += [
+            Column("delivered", "Return since", outturn.delivered, "percent", 1),
+            Column("low", "Forecast low", outturn.low, "percent", 1),
+            Column("high", "Forecast high", outturn.high, "percent", 1),
+            text("outside", "Outside", side.tolist()),
+        ]
+    return Table("Since the last meeting", columns).rows_at(np.argsort(-np.abs(since.moved), kind="stable"))

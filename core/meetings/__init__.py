@@ -1,0 +1,1 @@
+"""One meeting beside the one before."""
