@@ -13,16 +13,22 @@
   Object.assign(app, {
     tell,
 
-    takeFile(contents, name, limit) {
-      if (!contents) return clientside.no_update;
+    takeFiles(fromMasthead, fromPickers, namesInMasthead, namesInPickers, limit) {
+      const ids = ["upload", ...clientside.callback_context.inputs_list[1].map(({ id }) => id)];
+      const at = [fromMasthead, ...fromPickers].findIndex(Boolean);
+      if (at < 0) return clientside.no_update;
+      const names = [[namesInMasthead, ...namesInPickers][at]].flat();
+      const files = [[fromMasthead, ...fromPickers][at]].flat().map((contents, place) => ({ name: names[place], contents }));
       // Cleared, or the same file could not be chosen twice.
-      clientside.set_props("upload", { contents: null });
-      document.querySelector("#upload input").value = "";
-      if ((contents.length - contents.indexOf(",") - 3) * 0.75 > limit.bytes) {
-        tell(`Could not use ${name}: ${limit.message} The data in use has not changed.`);
+      clientside.set_props(ids[at], { contents: null });
+      document.querySelectorAll("input[type=file]").forEach((input) => (input.value = ""));
+      const bytes = files.reduce((sum, { contents }) => sum + (contents.length - contents.indexOf(",") - 3) * 0.75, 0);
+      if (bytes > limit.bytes) {
+        tell(`Could not use ${names.join(", ")}: ${limit.message} The data in use has not changed.`);
         return clientside.no_update;
       }
-      return { name, contents, path: location.pathname, at: Date.now() };
+      if (at && app.isUnapplied() && !confirm("Changes on this page are not applied yet, and will be lost.")) return clientside.no_update;
+      return { files, ...(at ? { ...ids[at], view: app.view() } : {}), path: location.pathname, at: Date.now() };
     },
 
     pickPoint(click) {

@@ -7,10 +7,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from components.example import BUILT_IN
 from core.caching import Cache
 from core.reading.readback import ReadBack
 from core.review.dataset import Dataset, load
-from core.source import SEEDED, Bundle
+from core.source import Bundle
 from core.storage.database import Database
 from core.storage.sources import fetch_bundle
 
@@ -53,7 +54,7 @@ class Datasets:
         self._database, self.cache = database, Cache(MEGABYTES, IDLE_SECONDS, _megabytes)
 
     def bundle(self, key: str) -> Bundle:
-        return SEEDED if key == SEEDED.key else fetch_bundle(self._database, key)
+        return BUILT_IN.get(key) or fetch_bundle(self._database, key)
 
     def read(self, bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
         """`readback` is filled in as far as the reader gets, even if it refuses the file."""

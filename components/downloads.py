@@ -9,17 +9,22 @@ from flask import Flask, abort, render_template_string, request, send_file
 
 from components.address import View, view_in
 from components.links import asset_link, link_to
+from components.meetings import since_of
 from components.pack.contents import Pack, pack_of
 from components.pack.forms import FORMS
 from components.pack.opened import paper_of
 from components.pack.sections import sections_in
 from components.tables.of_allocation import holdings_table, trades_table
+from components.tables.of_book import facts_sheet
+from components.tables.of_meetings import since_table
 from components.tables.of_performance import alphas_table, returns_table
 from components.tables.of_review import managers_table
 from components.tables.of_snapshot import snapshot_table
 from components.tables.table import Table, as_csv
-from components.workspace import workspace
+from components.tables.workbook import as_sheet
+from components.workspace import review_of, workspace
 from core.allocation.allocation import Allocation
+from core.book.edits import managers_of
 from core.errors import InputError
 from core.performance.performance import Performance
 from core.review.review import Review
@@ -49,6 +54,12 @@ def _as_saved(view: View) -> Table:
     return snapshot_table(workspace().snapshot(saved))
 
 
+def _since(view: View) -> Table:
+    if (since := since_of(workspace().open(view))) is None:
+        raise InputError("This review has no earlier meeting.")
+    return since_table(since)
+
+
 PACKS = {f"pack{suffix}": make for suffix, make in FORMS.items()}
 TABLES: dict[str, Callable[[View], Table]] = {
     "managers.csv": lambda view: managers_table(_review(view)),
@@ -57,6 +68,8 @@ TABLES: dict[str, Callable[[View], Table]] = {
     "holdings.csv": lambda view: holdings_table(Allocation(_review(view))),
     "trades.csv": lambda view: trades_table(Allocation(_review(view)).suggested),
     "as-saved.csv": _as_saved,
+    "since.csv": _since,
+    "managers.xlsx": lambda view: facts_sheet(managers_of(review_of(view).dataset.platform.roster)),
 }
 
 
@@ -64,6 +77,8 @@ def _content(name: str, view: View, rows: list[int] | None) -> bytes:
     if name in PACKS:
         return PACKS[name](_pack(view))
     table = TABLES[name](view)
+    if name.endswith(".xlsx"):
+        return as_sheet(table)
     return as_csv(table if rows is None else table.rows_at(rows)).encode("utf-8-sig")
 
 

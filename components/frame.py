@@ -15,14 +15,16 @@ from dash import (
 
 from components.access.identity import current_user
 from components.address import View, query_of, view_in
+from components.example import BUILT_IN
 from components.links import MANAGER, link_to, page_of
 from components.pages import allocation, as_saved, data, evidence, lab, manager, pack, performance, review
-from components.shell import entries, switch, unplaced, upload
+from components.shell import entries, files, switch, unplaced, upload
 from components.shell.notices import notice
 from components.shell.widgets import aria
 from components.workspace import KEY_LENGTH, NoLongerReads, Opened, StaleView, link_of, workspace
 from core.errors import InputError
 from core.phrases import counted
+from core.report.book import unranked_in_words
 from core.source import SEEDED
 from core.storage.reviews import SavedReview
 
@@ -46,7 +48,11 @@ def layout() -> html.Div:
     """The same for everyone: it holds no data."""
     actions = [
         html.Div(id="switch"),
-        html.Div(dcc.Upload(html.Button("Upload records"), id="upload"), id="upload-holder", hidden=True),
+        html.Div(
+            dcc.Upload(html.Button("Upload records"), id="upload", multiple=True),
+            id="upload-holder",
+            hidden=True,
+        ),
         html.Button("Copy link", id="copy-link", hidden=True),
         html.Div(id="account"),
     ]
@@ -71,6 +77,7 @@ def layout() -> html.Div:
                     html.Div(masthead, className="masthead"),
                     html.P(id="data-name"),
                     *upload.layout(),
+                    *files.layout(),
                     html.Div(id="notice", role="alert"),
                     html.Div(id="working", role="status"),
                     html.Div(offline, id="connection", className="notice problem", role="alert"),
@@ -97,9 +104,7 @@ def _navigation(path: str) -> list[html.A]:
 def _data_name(path: str, opened: Opened) -> list[Any]:
     dataset, saved = opened.review.dataset, opened.saved
     records = dataset.records
-    facts = [counted(len(records), "manager")]
-    if records.excluded:
-        facts[0] += f", {len(records.excluded):,} excluded"
+    facts = [counted(len(records), "manager") + unranked_in_words(dataset)]
     if records.returns is not None:
         facts += [
             f"{dataset.readback.facts['start']} to {dataset.readback.facts['end']}",
@@ -107,15 +112,22 @@ def _data_name(path: str, opened: Opened) -> list[Any]:
         ]
     if saved is None:
         return [html.Strong(dataset.label), *(f" · {fact}" for fact in facts)]
-    changed = [] if opened.has_saved_data else ["read differently since, and not saved"]
+    changed = [] if opened.has_saved_data else ["its data has changed since, and is not saved"]
     return _saved_name(path, saved, *changed, dataset.label, *facts)
 
 
 def _saved_name(path: str, saved: SavedReview, *more: str) -> list[Any]:
-    facts = [f"version {saved.version}, saved {saved.saved_at[:10]} by {saved.saved_by}", *more]
+    facts = [
+        *filter(None, [saved.title]),
+        f"version {saved.version}, saved {saved.saved_at[:10]} by {saved.saved_by}",
+        *more,
+    ]
     parts = [html.Strong(saved.name), *(f" · {fact}" for fact in facts)]
     if (latest := workspace().reviews.open(saved.token)).version > saved.version:
-        said = f"There is a later version, {latest.version}"
+        is_meeting = latest.title and (latest.as_of or "") > (saved.as_of or latest.as_of or "")
+        said = (
+            f"There is a later {f'meeting, {latest.title}' if is_meeting else f'version, {latest.version}'}"
+        )
         parts += [
             " · ",
             html.A(said, href=link_to(f"/{path}") + query_of(link_of(latest)), id="later-version"),
@@ -156,7 +168,7 @@ def _opened_page(path: str, view: View, problem: str = "") -> Shown:
         )
     stood, drift = as_saved.in_place_of(path, opened)
     page = [unplaced.layout(opened), *(stood or _layout(path, opened))]
-    can_share = opened.has_saved_data or opened.review.dataset.key == SEEDED.key
+    can_share = opened.has_saved_data or opened.review.dataset.key in BUILT_IN
     warning = notice(problem) if problem else drift
     return Shown(page, opened.view, _data_name(path, opened), warning, can_share)
 
@@ -207,7 +219,7 @@ def register(app: Dash, prefix: str) -> None:
         path, view = page_of(asked["path"]), view_in(parse_qsl(asked["query"]))
         if path != "data" or not current_user().is_analyst:
             view.pop("draft", None)
-        shown = _page(path, view)
+        shown = _page(path, view or workspace().landing())
         if shown.view and asked.get("chosen"):
             shown = replace(shown, warning=[shown.warning, switch.arrive(path, shown.view)])
         return (
@@ -225,6 +237,7 @@ def register(app: Dash, prefix: str) -> None:
 
     app.clientside_callback(ClientsideFunction("shortlist", "opened"), Input("opened-view", "data"))
     app.clientside_callback(ClientsideFunction("shortlist", "working"), Input("working", "children"))
+    files.register(app, data.TAKERS)
     unplaced.register(app)
     as_saved.register(app)
     for _, page in PAGES.values():

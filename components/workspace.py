@@ -8,6 +8,7 @@ from flask import current_app
 from components.access.identity import owner_id
 from components.address import View
 from components.datasets import Datasets
+from components.example import BUILT_IN
 from core.allocation.decision import last_date
 from core.errors import InputError
 from core.report.paper import tidy_commentary
@@ -23,8 +24,8 @@ from core.storage.uploads import Uploads
 
 KEY_LENGTH = 10
 # Carried with the settings, though no review depends on them: the Lab's recipe, a file not yet read,
-# and the pack's sections and unsaved commentary.
-ASIDES = ("lab", "draft", "sections", "commentary")
+# the part whose read-back is shown, and the pack's sections and unsaved commentary.
+ASIDES = ("lab", "draft", "part", "sections", "commentary")
 
 
 class StaleView(InputError):
@@ -115,13 +116,19 @@ class Workspace:
     def snapshot(self, saved: SavedReview) -> Snapshot:
         return Snapshot(**self.reviews.snapshot(saved.token, saved.version))
 
+    def landing(self) -> dict[str, Any]:
+        """What a bare address opens: this person's upload if one is in use, or else the latest meeting."""
+        if self.uploads.active(owner_id()):
+            return {}
+        return next(map(link_of, self.reviews.every_version()), {})
+
     def key_of(self, view: View, saved: SavedReview | None) -> str:
         """A view that names no data opens the saved review's, or else what this person last chose."""
         if "data" not in view:
             return saved.bundle if saved else self.uploads.active(owner_id()) or SEEDED.key
-        shared = saved.bundle if saved else SEEDED.key
-        if view["data"] == shared[:KEY_LENGTH]:
-            return shared
+        for shared in [saved.bundle] if saved else BUILT_IN:
+            if view["data"] == shared[:KEY_LENGTH]:
+                return shared
         if (upload := self.uploads.find(owner_id(), str(view["data"]))) and upload.readable:
             return upload.key
         raise StaleView(

@@ -11,6 +11,7 @@ from components.address import View
 from components.figures import performance as figures
 from components.history import performance_of
 from components.links import link_to
+from components.pages import since
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import redraw
 from components.shell.widgets import (
@@ -218,10 +219,16 @@ def layout(opened: Opened) -> list[Any]:
         managers = len(performance.roster)
     except InputError as reason:
         to_data = html.A("Go to the Data page", href=link_to("/data"), className="page-link")
-        return [page_title("How did we do?"), html.P(str(reason), className="reason"), to_data]
+        return [
+            page_title("How did we do?"),
+            html.P(str(reason), className="reason"),
+            to_data,
+            since.layout(opened),
+        ]
     return [
         dcc.Store(id=VIEW, data=opened.view),
         html.Div(or_reason(lambda: _opening(performance))),
+        html.Div(or_reason(lambda: since.layout(opened))),
         *(
             section(title, html.Div(or_reason(partial(build, performance))))
             for title, build, fewest in SECTIONS
@@ -237,6 +244,7 @@ def _register_panel(app: Dash, id: str, build: Callable[[Performance], list[Any]
 
 
 def register(app: Dash) -> None:
+    since.register(app)
     for id, build in PANELS.items():
         _register_panel(app, id, build)
     for id, build in FOLDS.items():

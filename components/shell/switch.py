@@ -6,6 +6,7 @@ from dash import html
 
 from components.access.identity import owner_id
 from components.address import View, query_of
+from components.example import BUILT_IN, EXAMPLE
 from components.links import link_to
 from components.shell.notices import notice
 from components.shell.widgets import aria, data
@@ -31,14 +32,15 @@ def layout(path: str, current: View) -> html.Details:
         return html.A([name, html.Small(about)], href=address, className="page-link other-data", **marks)
 
     def uploaded(upload: Upload) -> html.A:
-        name, when = ", ".join(upload.names), f"{upload.when[11:19]} UTC"
+        name, when = ", ".join(dict.fromkeys(upload.names)), f"{upload.when[11:19]} UTC"
         if upload.readable:
             return entry(name, when, {"data": upload.key[:KEY_LENGTH]})
         return draft_link([name, html.Small(f"{when}, not read yet")], upload.key)
 
     def stored(saved: SavedReview) -> html.A:
         view = link_of(saved) | {"data": saved.bundle[:KEY_LENGTH], "as_saved": 1}
-        return entry(saved.name, f"Version {saved.version}, {saved.saved_at[:10]}, {saved.saved_by}", view)
+        when = saved.title or saved.saved_at[:10]
+        return entry(saved.name, f"Version {saved.version}, {when}, {saved.saved_by}", view)
 
     space = workspace()
     latest: dict[str, SavedReview] = {}
@@ -48,20 +50,23 @@ def layout(path: str, current: View) -> html.Details:
         f"My uploads, kept for {HOURS_KEPT} hours": [uploaded(each) for each in space.uploads.of(owner_id())],
         "Saved reviews": [stored(each) for each in latest.values()],
     }
-    menu: list[Any] = [entry("Seeded platform", "Simulated", {"data": SEEDED.key[:KEY_LENGTH]})]
+    menu: list[Any] = [
+        entry("Example book", "Simulated, with two meetings", {"data": EXAMPLE.key[:KEY_LENGTH]}),
+        entry("Seeded platform", "Simulated", {"data": SEEDED.key[:KEY_LENGTH]}),
+    ]
     menu += [part for title, links in groups.items() if links for part in (html.H3(title), *links)]
     return html.Details([html.Summary("Switch data"), html.Div(menu, className="menu")])
 
 
 def arrive(path: str, view: View) -> html.Div | None:
-    """An upload, or the seeded platform, becomes what a bare address opens.
+    """An upload becomes what a bare address opens, until other data is chosen.
 
     A saved review that comes back with this tab's own settings gets a notice that says so.
     """
     space = workspace()
     if (saved := space.saved(view)) is None:
         key = space.key_of(view, None)
-        space.uploads.activate(owner_id(), None if key == SEEDED.key else key)
+        space.uploads.activate(owner_id(), None if key in BUILT_IN else key)
     elif "data" in view and not space.is_as_saved(space.open(view)):
         back = html.A(
             "Show it as saved", href=link_to(f"/{path}") + query_of(link_of(saved)), className="button"

@@ -1,10 +1,9 @@
 """Taking in a file, and the questions about it. The data that was in use stays where it is."""
 
-import base64
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
+from dash import Dash, html, set_props
 
 from components.access.identity import owner_id, require_analyst
 from components.address import View
@@ -14,13 +13,15 @@ from components.shell.notices import redraw, tell
 from components.shell.switch import draft_link
 from components.shell.widgets import MOST_CHOICES, field, text_input
 from components.workspace import KEY_LENGTH, workspace
+from core.book.sources import KEPT, name_of, overridden
 from core.errors import InputError
 from core.numerals import typed_number
-from core.reading.limits import MOST_BYTES, TOO_LARGE
-from core.reading.options import EXCESS, Question, merged
+from core.reading.options import EXCESS, Question
 from core.reading.readback import ReadBack
+from core.report.book import unranked_in_words
 from core.review.dataset import Dataset
-from core.source import Bundle, Source
+from core.source import Bundle
+from core.storage.references import References
 from core.storage.uploads import MOST_KEPT
 
 READING = "Reading the file…"
@@ -46,21 +47,32 @@ class Reading:
 
     @property
     def name(self) -> str:
-        return ", ".join(source.name for source in self.bundle.sources)
+        return name_of(self.bundle)
 
-    def read(self, readback: ReadBack) -> Dataset:
-        dataset = workspace().datasets.read(self.bundle, readback)
+    def _with_kept(self, dataset: Dataset, readback: ReadBack) -> tuple["Reading", Dataset]:
+        """A new upload takes what it lacks from the references on the server, if they fit it."""
+        from core.book.kept import lent  # pandas is slow to import
+
+        space = workspace()
+        if self.keep or not (kept := References(space.database).kept()):
+            return self, dataset
+        try:
+            bundle = lent(self.bundle, dataset.platform, kept.source)
+            return (replace(self, bundle=bundle), space.datasets.read(bundle)) if bundle else (self, dataset)
+        except InputError as reason:
+            readback.note(f"The references kept on the server were not used. {reason}")
+            return self, dataset
+
+    def read(self, readback: ReadBack) -> tuple["Reading", Dataset]:
+        reading, dataset = self._with_kept(workspace().datasets.read(self.bundle, readback), readback)
         platform = dataset.platform
         if platform.returns and platform.cash is None and "review" not in self.keep:
             raise CashQuestion(platform.roster.names)
-        return dataset
+        return reading, dataset
 
     def changed(self, changes: dict[str, Any] | None, part: int = 0) -> "Reading":
         """With these changes to the overrides of one of its files. None clears them all."""
-        sources = list(self.bundle.sources)
-        options = {} if changes is None else merged(sources[part].options, changes)
-        sources[part] = replace(sources[part], options=options)
-        return Reading(Bundle.of(*sources), self.keep, self.bundle.key)
+        return Reading(overridden(self.bundle, part, changes), self.keep, self.bundle.key)
 
     def store(self, readable: bool) -> str:
         """What it corrects stays, as another tab may show it, unless that is a draft or there is no room."""
@@ -76,17 +88,26 @@ class Reading:
 
     def take(self, readback: ReadBack) -> tuple[dict[str, Any], str]:
         """Reads and stores it. Returns its view, and what was read in words."""
-        space, dataset = workspace(), self.read(readback)
-        key = self.store(readable=True)
+        space, (reading, dataset) = workspace(), self.read(readback)
+        key = reading.store(readable=True)
         space.datasets.keep(dataset, key)
         space.uploads.activate(owner_id(), key)
-        left_out = f"; {len(dataset.records.excluded):,} excluded" if dataset.records.excluded else ""
+        left_out = unranked_in_words(dataset)
         view = {name: value for name, value in self.keep.items() if name != "draft"}
+        if len(dataset.files) <= part_in(view):
+            del view["part"]
+        borrowed = f", with the {KEPT.lower()}" * (reading is not self)
         if "review" in view and "data" not in view:  # a bare link stands for the settings that were saved
             view["as_saved"] = 1
         return view | {
             "data": key[:KEY_LENGTH]
-        }, f"Read {self.name}: {len(dataset.records):,} ranked{left_out}."
+        }, f"Read {self.name}{borrowed}: {len(dataset.records):,} ranked{left_out}."
+
+
+def part_in(view: View) -> int:
+    """The one whose read-back is shown."""
+    part = str(view.get("part", ""))
+    return int(part[:3]) if part.isdecimal() else 0
 
 
 def in_use(view: View) -> Reading:
@@ -101,6 +122,11 @@ def draft(key: str, view: View) -> Reading:
     bundle, used = workspace().datasets.bundle(upload.key), in_use(view).bundle
     is_same = {each.sha256 for each in bundle.sources} & {each.sha256 for each in used.sources}
     return Reading(bundle, view if is_same else {})
+
+
+def shown(view: View) -> Reading:
+    """The files on the Data page."""
+    return draft(view["draft"], view) if "draft" in view else in_use(view)
 
 
 def _cash_forms(question: CashQuestion, key: str, place: str) -> list[html.Div]:
@@ -119,12 +145,13 @@ def _cash_forms(question: CashQuestion, key: str, place: str) -> list[html.Div]:
     return forms
 
 
-def answers(error: InputError, key: str, place: str) -> list[Any]:
+def answers(error: InputError, key: str, part: int, place: str) -> list[Any]:
     """`place` keeps the ids apart, where the same question is on the page twice."""
     if not isinstance(error, Question):
         return []
     buttons = [
-        ANSWER.button(label, {"draft": key, "changes": changes}) for label, changes in error.answers.items()
+        ANSWER.button(label, {"draft": key, "part": part, "changes": changes})
+        for label, changes in error.answers.items()
     ]
     if isinstance(error, CashQuestion):
         return [html.Div([*_cash_forms(error, key, place), *buttons], className="controls answers")]
@@ -147,15 +174,18 @@ def refuse(reading: Reading, readback: ReadBack, error: InputError, shown_with: 
     """Files that an override might mend are kept as a draft, which has an address of its own."""
     lead = "One question about" if isinstance(error, Question) else "Could not use"
     said = f"{lead} {reading.name}: {error} The data in use has not changed."
-    if not (readback.facts or readback.sheets):
+    if not (readback.facts or readback.sheets or readback.parts):
         tell(said)
         return
     key = reading.store(readable=False)
     if shown_with is None:
-        tell(said, *answers(error, key, "notice"), draft_link("See how it was read", key))
+        tell(
+            said, *answers(error, key, readback.failed_part, "notice"), draft_link("See how it was read", key)
+        )
     else:
         path = None if "draft" in shown_with else link_to("/data")
-        redraw({**shown_with, "draft": key[:KEY_LENGTH]}, path=path)
+        part = {"part": readback.failed_part} if readback.parts else {}
+        redraw({**shown_with, "draft": key[:KEY_LENGTH], **part}, path=path)
 
 
 def _typed_cash(press: Press) -> dict[str, Any]:
@@ -168,29 +198,10 @@ def _typed_cash(press: Press) -> dict[str, Any]:
 
 
 def layout() -> list[Any]:
-    return [
-        dcc.Store(id="file"),
-        dcc.Store(id="file-limit", data={"bytes": MOST_BYTES, "message": TOO_LARGE}),
-        ANSWER.store(),
-    ]
+    return [ANSWER.store()]
 
 
 def register(app: Dash) -> None:
-    app.clientside_callback(
-        ClientsideFunction("shortlist", "takeFile"),
-        Output("file", "data"),
-        Input("upload", "contents"),
-        State("upload", "filename"),
-        State("file-limit", "data"),
-        prevent_initial_call=True,
-    )
-
-    @app.callback(Input("file", "data"), running=ANSWER.running, prevent_initial_call=True)
-    def receive(file: dict[str, str]) -> None:
-        require_analyst()
-        content = base64.b64decode(file["contents"].partition(",")[2])
-        adopt(Reading(Bundle.of(Source("file", file["name"][:200], content)), {}), Press(path=file["path"]))
-
     @ANSWER.handler(app)
     def answer(press: Press) -> None:
         require_analyst()
@@ -199,4 +210,5 @@ def register(app: Dash) -> None:
         except InputError as reason:
             set_props(f"{press.choice['id']}-refusal", {"children": str(reason)})
             return
-        adopt(draft(press.choice["draft"], press.view).changed(changes), press, "draft" in press.view)
+        reading = draft(press.choice["draft"], press.view)
+        adopt(reading.changed(changes, press.choice.get("part", 0)), press, "draft" in press.view)

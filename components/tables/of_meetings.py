@@ -6,8 +6,12 @@ from components.tables.of_book import restatements_table
 from components.tables.table import Column, Table, text
 from core.meetings.changes import Changes
 from core.meetings.since import Since
-from core.report.meetings import CAUSE_WORDS
 
+CAUSE_LABELS = {
+    "new_returns": "From new returns",
+    "restated": "From restating",
+    "assumptions": "From settings or method",
+}
 NOW = {
     "held": "Held",
     "candidate": "A candidate",
@@ -55,7 +59,7 @@ def since_table(since: Since) -> Table:
         Column("now", "Estimate now", review.posterior.mean[rows], places=places),
         Column("moved", "Move", since.moved, places=places),
         *(
-            Column(cause, f"From {CAUSE_WORDS[cause]}", step, places=places)
+            Column(cause, CAUSE_LABELS[cause], step, places=places)
             for cause, step in (since.causes or {}).items()
         ),
     ]

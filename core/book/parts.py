@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+import numpy as np
+
 from core.book.sheets import among_managers, are_references
 from core.book.sources import label_of, options_of
 from core.errors import InputError
+from core.phrases import counted
 from core.platform.calendar import FREQUENCIES
 from core.platform.platform import Platform
 from core.platform.roster import Roster
@@ -69,6 +72,14 @@ def _series(
     return series_of(tables, replace(options, frequency=usual), readback)
 
 
+def _in_words(series: Series) -> str:
+    history = series.history
+    if not (history.dated and history.days.size):
+        return f"{len(history.names):,} series"
+    first, last = (np.datetime64(int(day), "D") for day in (history.days.min(), history.days.max()))
+    return f"{len(history.names):,} series, {first} to {last}"
+
+
 def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
     """Each part's own read-back is added to `readback.parts`."""
     tables, options = [], [ReadOptions(**options_of(bundle, at)) for at in range(len(bundle.sources))]
@@ -97,6 +108,7 @@ def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
         if isinstance(first := found[0], Roster | Platform):
             roster = first if isinstance(first, Roster) else first.roster
             own.facts["holds"] = "managers" if isinstance(first, Roster) else "summary"
+            own.facts["content"] = counted(len(roster), "row")
             contents[at] = Content(first, headers | set(roster.names))
             continue
         with blamed_on(source, at, readback):
@@ -115,6 +127,7 @@ def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
             chosen = _as_references(names[at], options[at]) if at in references else options[at]
             held = _series(renamed, chosen, usual, own)
         own.facts["holds"] = "references" if at in references else "returns"
+        own.facts["content"] = _in_words(held)
         usual = usual or next(
             (name for name, each in FREQUENCIES.items() if each.per_year == held.history.per_year[0]), None
         )

@@ -10,6 +10,7 @@ from core.source import Bundle, Source
 
 SHARED = ("cash", "start", "end", "min_months", "correlation", "include", "exclude", "same")
 MOST_PARTS = 120
+EDITS, KEPT = "Facts edited here", "References kept on the server"  # the names of parts that nobody uploaded
 
 
 def _split(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -60,7 +61,8 @@ def label_of(source: Source) -> str:
 
 
 def name_of(bundle: Bundle) -> str:
-    names = list(dict.fromkeys(source.name for source in bundle.sources))
+    every = list(dict.fromkeys(source.name for source in bundle.sources))
+    names = [name for name in every if name not in (EDITS, KEPT)] or every
     return (
         names[0]
         if len(names) == 1

@@ -54,7 +54,7 @@ class Since:
 
     @cached_property
     def changes(self) -> Changes | None:
-        return self.last.platform and Changes(self.last.platform, self.review)
+        return Changes(self.last.platform, self.review) if self.last.platform else None
 
     @cached_property
     def _rows_then(self) -> dict[str, int]:

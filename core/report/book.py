@@ -3,9 +3,34 @@
 import shlex
 
 from core.book.book import Book
-from core.phrases import listed
+from core.phrases import counted, listed
+from core.reading.readback import ReadBack
+from core.review.dataset import Dataset
 
 MOST_NAMED = 12
+HOLDS = {
+    "returns": "Managers' returns",
+    "summary": "A summary of records",
+    "managers": "Facts about managers",
+    "references": "Cash, benchmarks and factors",
+}
+
+
+def part_in_words(readback: ReadBack) -> str:
+    facts = readback.facts
+    if (layout := facts.get("layout")) is None:
+        return "Not read yet"
+    holds = HOLDS[facts.get("holds") or (layout if layout in HOLDS else "returns")]
+    return f"{holds}: {facts['content']}" if "content" in facts else holds
+
+
+def unranked_in_words(dataset: Dataset) -> str:
+    """To follow the number of managers. Cash and benchmarks are used, so they do not count as excluded."""
+    references = int((dataset.platform.roster.kind != "manager").sum())
+    left_out = len(dataset.records.excluded) - references
+    return f", {left_out:,} excluded" * (left_out > 0) + f", {counted(references, 'reference')}" * (
+        references > 0
+    )
 
 
 def joining_notes(book: Book, flags: bool = False) -> list[str]:

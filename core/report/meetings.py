@@ -19,10 +19,10 @@ CAUSE_WORDS = {
     "assumptions": "changed assumptions or method",
 }
 BASIS = (
-    "Estimates then are the ones that were saved. Each move is split by refitting in turn: today's assumptions,"
-    " facts and method on the old returns; those returns as restated; then the new returns, which include other"
-    " managers'. Returns since are summed, in excess of cash. Their range is the 95% range that the saved"
-    " estimate and volatility implied."
+    "Estimates then are the ones that were saved. Each move is split by refitting in turn: today's"
+    " assumptions, facts and method on the old returns; those returns as restated; then the new returns,"
+    " which include other managers'. Returns since are summed, in excess of cash. Their range is the 95%"
+    " range that the saved estimate and volatility implied."
 )
 
 
@@ -52,9 +52,10 @@ def moves_finding(since: Since) -> str:
     review, moved = since.review, since.moved
     least = NOTICEABLE if review.records.is_sharpe else float(np.median(review.se)) / 7
     active = review.records.roster.active[since.managers]
-    order = [at for at in np.argsort(-np.abs(moved)) if active[at] and abs(moved[at]) >= least]
-    if not order:
-        return f"No estimate moved by as much as {review.number(least)}."
+    ranked = [
+        at for at in np.argsort(-np.abs(moved)) if active[at] and abs(moved[at]) >= 10**-review.decimals / 2
+    ]
+    order = [at for at in ranked if abs(moved[at]) >= least]
 
     def move(at: int) -> str:
         causes = since.causes or {}
@@ -62,6 +63,8 @@ def moves_finding(since: Since) -> str:
         why = f", mostly from {CAUSE_WORDS[main]}" if main else ""
         return f"{since.names[at]} ({decimal(moved[at], review.decimals, signed=True)}{why})"
 
+    if not order:
+        return f"Estimates barely moved: the most was {move(ranked[0])}." if ranked else "No estimate moved."
     lead = f"{counted(len(order), 'estimate')} moved by {review.number(least)} or more"
     return f"{lead}{', most of all' * (len(order) > 3)}: {listed([move(at) for at in order[:3]])}."
 
@@ -91,9 +94,10 @@ def outturn_finding(since: Since) -> str:
     ]
     if not outside:
         return "Every manager's returns since then fell within the range that was forecast."
+    by_chance = decimal(count / 20, 0 if count >= 20 else 1)
     return (
-        f"Returns fell outside the forecast range for {len(outside):,} of {counted(count, 'manager')}, where chance"
-        f" alone would give about {count / 20:.{0 if count >= 20 else 1}f}: {listed(outside, MOST_NAMED)}."
+        f"Returns fell outside the forecast range for {len(outside):,} of {counted(count, 'manager')},"
+        f" where chance alone would give about {by_chance}: {listed(outside, MOST_NAMED)}."
     )
 
 

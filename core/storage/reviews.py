@@ -78,12 +78,14 @@ class Reviews:
 
         A save that repeats an earlier one's `once` writes nothing, and returns what that one did.
         """
+        if len(title) > LONGEST_NAME:
+            raise InputError(f"Give the meeting a title of up to {LONGEST_NAME} characters.")
         content = json.dumps(snapshot)
         row: dict[str, Any] = {
             "format": latest_format(),
             "settings": json.dumps(settings),
             "headline": json.dumps(snapshot["headline"]),
-            "title": title,
+            "title": " ".join(title.split()),
             "as_of": as_of,
             "commentary": commentary,
             "saved_by": by,
@@ -93,7 +95,13 @@ class Reviews:
         with self.database.transaction(write=True) as connection:
             if earlier := connection.execute(f"{VERSIONS} WHERE once = ?", (once,)).fetchone():
                 return SavedReview.from_row(earlier)
-            version = 1 if token is None else _latest(connection, token).version + 1
+            latest = None if token is None else _latest(connection, token)
+            if latest and (as_of or "") < (latest.as_of or ""):
+                raise InputError(
+                    f"“{latest.name}” has a later meeting, as of {latest.as_of}, and earlier meetings never"
+                    " change. Save this under another name."
+                )
+            version = latest.version + 1 if latest else 1
             token = token or _start_review(connection, name)
             row |= {"token": token, "version": version, "bundle": keep_bundle(connection, bundle).key}
             connection.execute(f"INSERT INTO versions ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)

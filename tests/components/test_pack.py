@@ -14,7 +14,7 @@ from components.pack import managers
 from components.pack.contents import pack_of
 from components.pack.forms import FORMS
 from components.pack.paper import Paper
-from components.pack.workbook import sheet_name
+from components.tables.workbook import sheet_name
 from core.evidence.sensitivity import sensitivity
 from core.performance.performance import Performance
 from core.report.robustness import sensitivity_finding

@@ -138,7 +138,7 @@ class Client:
     def upload(self, content, name="records.csv"):
         """If asked about cash, it answers that the returns are already in excess of it."""
         contents = "data:text/csv;base64," + base64.b64encode(content).decode()
-        answer = self.call("file", {"file": {"name": name, "contents": contents, "path": "/"}})
+        answer = self.call("file", {"file": {"files": [{"name": name, "contents": contents}], "path": "/"}})
         if "no cash series" not in answer.text:
             return answer
         choice = {"draft": re.search(r"draft=(\w+)", answer.text)[1], "changes": {"cash": "excess"}}

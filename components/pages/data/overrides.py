@@ -6,11 +6,14 @@ from typing import Any
 from dash import ALL, ClientsideFunction, Dash, Input, State, ctx, dcc, html
 
 from components.access.identity import owner_id, require_analyst
+from components.pages.data.facts import HELD
 from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw, tell
-from components.shell.upload import READING, Reading, adopt, draft, in_use
+from components.shell.upload import READING, Reading, adopt, part_in, shown
 from components.shell.widgets import choice_field, field, notes, row, text_input
-from components.workspace import workspace
+from components.workspace import review_of, workspace
+from core.book.edits import with_edited_facts
+from core.book.sources import options_of
 from core.errors import InputError
 from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SERIES_ONLY, SINGLE_OPTIONS, SUMMARY_ONLY
@@ -27,10 +30,12 @@ def _option_field(spec: Field, readback: ReadBack, options: dict[str, Any]) -> h
     name, about, value = spec.name, spec.metadata, options.get(spec.name)
     idle = SERIES_ONLY if readback.facts.get("layout") == "summary" else SUMMARY_ONLY
     choices = readback.sheets if name == "sheet" else about["choices"]
-    rare = name in ("sheet", "cash_units") and not (
-        readback.sheets if name == "sheet" else "column" in readback.facts.get("cash", "")
-    )
-    if value is None and (name in idle or rare):
+    applies = {
+        "sheet": readback.sheets,
+        "cash_units": "column" in readback.facts.get("cash", ""),
+        "holds": readback.facts.get("holds") in ("returns", "references"),
+    }
+    if value is None and (name in idle or not applies.get(name, True)):
         return None
     guess = readback.facts.get(name) or HINTS.get(name, "automatic")
     if choices:
@@ -46,11 +51,11 @@ def fields(readback: ReadBack, options: dict[str, Any]) -> list[Any]:
         "A summary holds no returns, so give the average correlation between its managers if they share"
         " markets. "
     ) * (readback.facts.get("layout") == "summary")
-    shown = list(filter(None, (_option_field(spec, readback, options) for spec in SINGLE_OPTIONS)))
+    offered = list(filter(None, (_option_field(spec, readback, options) for spec in SINGLE_OPTIONS)))
     return [
         notes([f"{ask}Grey text is what the reader chose. Change a setting, a role or a tick, then apply."]),
-        form("apply-options", *shown, kind="controls form"),
-        dcc.Store(id="options-in-use", data=[each.children[1].value for each in shown]),
+        form("apply-options", *offered, kind="controls form"),
+        dcc.Store(id="options-in-use", data=[each.children[1].value for each in offered]),
         OVERRIDE.store(),
     ]
 
@@ -95,16 +100,24 @@ def _table_changes(options: dict[str, Any], held: dict[str, dict[str, Any]]) -> 
     return changes
 
 
-def _shown(press: Press) -> Reading:
-    return draft(press.view["draft"], press.view) if "draft" in press.view else in_use(press.view)
-
-
 def edited(press: Press) -> Reading | None:
     """The files on this page with what has been changed on it, if anything has. Only that is passed on."""
-    reading = _shown(press)
-    options = reading.bundle.sources[0].options
-    changes = _typed_changes(options) | _table_changes(options, press.held)
-    return reading.changed(changes) if changes else None
+    reading = before = shown(press.view)
+    part = min(part_in(press.view), len(reading.bundle.sources) - 1)
+    options = options_of(reading.bundle, part)
+    if changes := _typed_changes(options) | _table_changes(options, press.held):
+        reading = reading.changed(changes, part)
+    if typed := {
+        name.removeprefix(HELD): cells
+        for name, cells in press.held.items()
+        if name.startswith(HELD) and cells
+    }:
+        bundle = with_edited_facts(reading.bundle, review_of(press.view).dataset.platform.roster, typed)
+        keep = {name: dict(value) if name == "capital" else value for name, value in reading.keep.items()}
+        for id in typed.get("capital", {}):  # or capital typed on the Allocation page would hide this
+            keep.get("capital", {}).pop(id, None)
+        reading = Reading(bundle, keep, before.bundle.key)
+    return None if reading is before else reading
 
 
 def register(app: Dash) -> None:
@@ -119,11 +132,11 @@ def register(app: Dash) -> None:
     def override(press: Press, _: list[Any]) -> None:
         require_analyst()
         if press.choice == "discard":
-            workspace().uploads.discard(owner_id(), _shown(press).bundle.key)
-            redraw({name: value for name, value in press.view.items() if name != "draft"})
+            workspace().uploads.discard(owner_id(), shown(press.view).bundle.key)
+            redraw({name: value for name, value in press.view.items() if name not in ("draft", "part")})
         elif press.choice == "clear":
-            adopt(_shown(press).changed(None), press, in_place=True)
+            adopt(shown(press.view).changed(None, part_in(press.view)), press, in_place=True)
         elif (reading := edited(press)) or "draft" in press.view:
-            adopt(reading or _shown(press).changed({}), press, in_place=True)
+            adopt(reading or shown(press.view).changed({}), press, in_place=True)
         else:
             tell("Nothing has been changed.")

@@ -7,17 +7,22 @@ from dash import Dash, html
 from components.access.identity import current_user
 from components.figures.coverage import coverage
 from components.links import link_to
-from components.pages.data import overrides
+from components.pages.data import facts, overrides, parts
+from components.pages.since import listing
 from components.shell.grid import column_defs, editable, grid, row_data, search_box, wire_search
 from components.shell.notices import notice
-from components.shell.upload import answers, draft
-from components.shell.widgets import chart, notes, row, section, small_table
+from components.shell.upload import answers, draft, part_in
+from components.shell.widgets import chart, folded, notes, row, section, small_table
+from components.tables.of_book import restatements_table
 from components.tables.of_readback import columns_table, facts_table, records_table, skipped_table
 from components.workspace import Opened
+from core.book.sources import label_of, options_of
 from core.errors import InputError
+from core.phrases import counted
 from core.reading.options import COLUMN_ROLES
 from core.reading.readback import ReadBack
 from core.records.records import Records
+from core.source import Bundle, Source
 
 
 def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list[Any]:
@@ -78,6 +83,14 @@ def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list
     return parts
 
 
+def _part(opened: Opened, sources: tuple[Source, ...]) -> int:
+    return min(part_in(opened.asides), len(sources) - 1)
+
+
+def _heading(sources: tuple[Source, ...], part: int) -> html.H3 | None:
+    return html.H3(f"How “{label_of(sources[part])}” was read") if len(sources) > 1 else None
+
+
 def _draft(opened: Opened) -> html.Section:
     back = html.A(f"Back to {opened.review.dataset.label}", href=link_to("/data"), className="page-link")
     try:
@@ -89,12 +102,15 @@ def _draft(opened: Opened) -> html.Section:
         problem = notice("Apply to use this file.", back, problem=False)
     except InputError as error:
         said = f"{error} Until this is settled, the data in use has not changed."
-        problem = notice(said, *answers(error, reading.bundle.key, "page"), back)
+        problem = notice(said, *answers(error, reading.bundle.key, readback.failed_part, "page"), back)
+    bundle, part = reading.bundle, _part(opened, reading.bundle.sources)
     return section(
         f"Not read yet: {reading.name}",
         problem,
-        *overrides.fields(readback, reading.bundle.sources[0].options),
-        *_tables(readback, None, True),
+        *parts.listing(bundle.sources, readback, part, True),
+        _heading(bundle.sources, part),
+        *overrides.fields(readback.of_part(part), options_of(bundle, part)),
+        *_tables(readback.of_part(part), None, True),
         overrides.buttons(is_draft=True),
     )
 
@@ -105,16 +121,24 @@ def layout(opened: Opened) -> html.Section:
         return _draft(opened)
     if dataset.simulated:
         return section("Read-back", about="The data in use is simulated, so there is no file to read back.")
-    readback = dataset.readback
+    part = _part(opened, dataset.files)
+    readback, options = dataset.readback.of_part(part), options_of(Bundle(dataset.files, dataset.key), part)
+    restated = dataset.book.restatements
     return section(
         f"Read-back: {dataset.name}",
-        *(
-            overrides.fields(readback, dataset.files[0].options)
-            if can_edit
-            else [small_table(facts_table(readback))]
-        ),
-        notes(readback.notes),
+        *parts.listing(dataset.files, dataset.readback, part, can_edit),
+        *parts.names(dataset.book, options.get("same", {}), can_edit),
+        folded(
+            f"Later files restate {counted(len(restated), 'return')}",
+            *listing("spliced", restatements_table(restated)),
+        )
+        if restated
+        else None,
+        notes(dataset.readback.notes),
+        _heading(dataset.files, part),
+        *(overrides.fields(readback, options) if can_edit else [small_table(facts_table(readback))]),
         *_tables(readback, dataset.records, can_edit),
+        *facts.layout(dataset.platform, can_edit),
         overrides.buttons(is_draft=False) if can_edit else None,
     )
 
@@ -122,3 +146,4 @@ def layout(opened: Opened) -> html.Section:
 def register(app: Dash) -> None:
     wire_search(app, "records")
     wire_search(app, "columns")
+    wire_search(app, "facts")

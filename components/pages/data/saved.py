@@ -2,25 +2,30 @@
 
 import logging
 import secrets
+from itertools import groupby
 from typing import Any
 
 from dash import ALL, Dash, Input, State, ctx, dcc, html
 
 from components.access.identity import current_user, owner_id, require_analyst
 from components.address import View, query_of
+from components.example import BUILT_IN
 from components.links import link_to
+from components.meetings import as_of
 from components.pages.data.overrides import OPTIONS, edited
+from components.pages.data.rolling import is_rolling
 from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw, tell
 from components.shell.upload import refuse
 from components.shell.widgets import aria, field, notes, section, text_input
 from components.workspace import Opened, link_of, workspace
+from core.allocation.decision import last_date
 from core.errors import InputError
 from core.reading.readback import ReadBack
+from core.report.meetings import meeting_title
 from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.report.verdict import verdict
-from core.source import SEEDED
 from core.storage.reviews import NameTaken, SavedReview
 
 SAVE = Action("save", "Saving…")
@@ -31,26 +36,34 @@ def _link(label: str, saved: SavedReview) -> html.A:
     return html.A(label, href=link_to("/") + query_of(link_of(saved)))
 
 
+def _meeting(versions: list[SavedReview], is_latest: bool) -> html.P:
+    """Its versions, newest first."""
+    last, when = versions[0], versions[0].saved_at[:16].replace("T", " ")
+    named: list[Any] = [_link(last.title or f"As of {last.as_of}", last), ": "] if last.as_of else []
+    version = f"Version {last.version}"
+    earlier = [part for each in versions[1:] for part in (" · ", _link(f"version {each.version}", each))]
+    said: list[Any] = [
+        version if named or is_latest else _link(version, last),
+        f", saved {when} UTC by {last.saved_by}",
+    ]
+    return html.P([*named, *said, *earlier], className="note")
+
+
 def _entry(versions: list[SavedReview]) -> html.Li:
     latest, delete = versions[0], None
-    earlier = [part for each in versions[1:] for part in (" · ", _link(f"version {each.version}", each))]
     if current_user().is_analyst:
-        question = f"Delete “{latest.name}”, with every version? This cannot be undone."
+        question = f"Delete “{latest.name}”, with every meeting and version? This cannot be undone."
         delete = dcc.ConfirmDialogProvider(
             html.Button("Delete", **aria(label=f"Delete {latest.name}")),
             id={"delete": latest.token},
             message=question,
         )
-    when = latest.saved_at[:16].replace("T", " ")
-    facts = html.P(
-        [f"Version {latest.version}, saved {when} UTC by {latest.saved_by}", *earlier], className="note"
-    )
-    return html.Li(
-        [
-            html.Div([html.Strong(_link(latest.name, latest)), html.P(latest.headline["verdict"][0]), facts]),
-            delete,
-        ]
-    )
+    meetings = [
+        _meeting(list(each), at == 0)
+        for at, (_, each) in enumerate(groupby(versions, lambda each: each.as_of))
+    ]
+    heading = [html.Strong(_link(latest.name, latest)), html.P(latest.headline["verdict"][0])]
+    return html.Li([html.Div([*heading, *meetings]), delete])
 
 
 def save_form(opened: Opened) -> list[Any]:
@@ -74,7 +87,7 @@ def layout(opened: Opened) -> html.Section:
     by_review: dict[str, list[SavedReview]] = {}
     for saved in workspace().reviews.every_version():
         by_review.setdefault(saved.token, []).append(saved)
-    can_save = current_user().is_analyst and "draft" not in opened.asides
+    can_save = current_user().is_analyst and "draft" not in opened.asides and not is_rolling(opened)
     listing = (
         html.Ul([_entry(each) for each in by_review.values()], id="saved-reviews")
         if by_review
@@ -109,11 +122,15 @@ def _save(opened: Opened, name: str, once: str | None, token: str | None) -> Non
     user, space, review = require_analyst(), workspace(), opened.review
     snapshot = Snapshot.of(review)
     if opened.saved and opened.saved.name == " ".join(name.split()):
+        if is_rolling(opened):
+            raise InputError("These records are for the next meeting. Accept it on the Data page first.")
         if _is_latest_unchanged(opened, snapshot):
             redraw(opened.view, f"Nothing has changed since version {opened.saved.version} was saved.")
             return
         token = opened.saved.token
     bundle = space.datasets.bundle(review.dataset.key)
+    day = as_of(opened) if token and opened.saved else last_date(review.dataset.platform)
+    title = opened.saved.title if opened.saved and opened.saved.as_of == day else meeting_title(day)
     saved = space.reviews.save(
         name,
         bundle,
@@ -123,15 +140,17 @@ def _save(opened: Opened, name: str, once: str | None, token: str | None) -> Non
         token=token,
         once=once,
         commentary=checked_commentary(opened.commentary),
+        title=title,
+        as_of=day or None,
     )
     log.info("%r saved %r, version %d", user.name, saved.name, saved.version)
     redraw(link_of(saved), f"Saved “{saved.name}”, version {saved.version}. “Copy link” gives its address.")
 
 
 def _without_review(view: View) -> View | None:
-    """What is on the page stays there, if its data is also the seeded platform or an upload."""
+    """What is on the page stays there, if its data is also built in, or an upload."""
     data = str(view.get("data"))
-    is_kept = SEEDED.key.startswith(data) or workspace().uploads.find(owner_id(), data)
+    is_kept = any(key.startswith(data) for key in BUILT_IN) or workspace().uploads.find(owner_id(), data)
     return (
         {name: value for name, value in view.items() if name not in ("review", "version")}
         if is_kept

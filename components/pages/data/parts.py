@@ -1,0 +1,90 @@
+"""The files and sheets of the book, and how their names fitted together."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import Dash, html
+
+from components.shell.actions import Action, Press
+from components.shell.files import parts_in, picker
+from components.shell.notices import redraw
+from components.shell.upload import READING, Reading, adopt, in_use, shown
+from components.shell.widgets import aria, notes, row
+from core.book.book import Book
+from core.book.edits import matched
+from core.book.sources import EDITS, label_of, spliced_in
+from core.reading.readback import ReadBack
+from core.report.book import joining_notes, part_in_words
+from core.source import Bundle, Source
+
+PART = Action("part", READING)
+
+
+def _adopt(reading: Reading, bundle: Bundle, press: Press) -> None:
+    adopt(replace(reading, bundle=bundle, replaces=reading.bundle.key), press, in_place=True)
+
+
+def add(files: list[Source], press: Press) -> None:
+    reading = shown(press.view)
+    _adopt(
+        reading, spliced_in(reading.bundle, slice(len(reading.bundle.sources), None), parts_in(files)), press
+    )
+
+
+def replace_part(files: list[Source], press: Press) -> None:
+    """From a workbook, a sheet is replaced by its namesake alone."""
+    reading, at, parts = shown(press.view), int(press.choice), parts_in(files)
+    sheet = [each.options.get("sheet") for each in reading.bundle.sources[at : at + 1]]
+    namesakes = [part for part in parts if [part.options.get("sheet", "")] == sheet]
+    _adopt(reading, spliced_in(reading.bundle, slice(at, at + 1), namesakes or parts), press)
+
+
+def listing(sources: tuple[Source, ...], readback: ReadBack, chosen: int, can_edit: bool) -> list[Any]:
+    def entry(at: int, source: Source) -> html.Li:
+        label, several = label_of(source), len(sources) > 1
+        buttons = [
+            PART.button("Check", {"show": at}, **aria(label=f"Check {label}"))
+            if several and at != chosen
+            else None,
+            picker("Replace", "replace", at, False, **aria(label=f"Replace {label}"))
+            if can_edit and source.name != EDITS
+            else None,
+            PART.button("Remove", {"remove": at}, **aria(label=f"Remove {label}"))
+            if can_edit and several
+            else None,
+        ]
+        said = html.Div([html.Strong(label), html.P(part_in_words(readback.of_part(at)), className="note")])
+        return html.Li([said, row(*buttons)], **aria(current=str(several and at == chosen).lower()))
+
+    about = "Later months, a table of managers, references or a candidate. Where two overlap, the later wins."
+    return [
+        html.Ul([entry(at, source) for at, source in enumerate(sources)], id="parts"),
+        row(picker("Add files", "add"), notes([about])) if can_edit else None,
+        PART.store(),
+    ]
+
+
+def names(book: Book, same: dict[str, str], can_edit: bool) -> list[Any]:
+    offers: list[tuple[str, str, list[str | None]]] = [
+        (f"Is “{name}” the same manager as “{other}”?", "Yes, join them", [name, other])
+        for name, other in book.near.items()
+    ]
+    offers += [(f"“{name}” is read as “{other}”.", "Undo", [name, None]) for name, other in same.items()]
+    lines = [html.P(note, className="caveats") for note in joining_notes(book)]
+    return lines + [
+        row(html.P(said), PART.button(label, {"same": pair}) if can_edit else None, kind="controls match")
+        for said, label, pair in offers
+    ]
+
+
+def register(app: Dash) -> None:
+    @PART.handler(app)
+    def change(press: Press) -> None:
+        if "show" in press.choice:
+            redraw({**press.view, "part": press.choice["show"]}, stay=True)
+        elif "same" in press.choice:
+            reading = in_use(press.view)
+            _adopt(reading, matched(reading.bundle, *press.choice["same"]), press)
+        else:
+            reading, at = shown(press.view), int(press.choice["remove"])
+            _adopt(reading, spliced_in(reading.bundle, slice(at, at + 1)), press)
