@@ -1,0 +1,73 @@
+"""A quarter, as an analyst runs it."""
+
+from selenium.webdriver import Keys
+
+from tests.support.quarters import history
+from tests.support.server import ROOT
+
+EXAMPLES = ROOT / "assets" / "examples"
+
+
+def pick(visitor, purpose, path):
+    visitor.redrawn_by(lambda: visitor.find(f".picker.{purpose} input").send_keys(str(path)))
+
+
+def test_a_saved_book_rolls_forward_and_the_earlier_meeting_stays(visitor):
+    visitor.read(EXAMPLES / "book-2026-q3.xlsx")
+    september = visitor.until(lambda: visitor.text("#headline"))
+    visitor.go("data")
+    visitor.save("Platform")
+    pick(visitor, "roll", EXAMPLES / "book-2026-q4.xlsx")
+    changes = "Spruce Credit joined. Fir Trend left. Hazel Macro is late to report. Cedar Credit restated 1 return."
+    assert visitor.text("#changes") == changes
+    visitor.driver.refresh()
+    visitor.type("#meeting-date", "2026-11-30")
+    visitor.sees("The returns run to 2026-12-31", "#notice")
+    visitor.write("#meeting-title", "Winter")
+    visitor.type("#meeting-date", "2026-12-31")
+    visitor.sees(f"Since the last meeting (September 2026){changes}")
+
+    visitor.go("data")
+    visitor.sees("Winter: Version 2", "#saved-reviews")
+    visitor.driver.find_element("link text", "September 2026").click()
+    visitor.sees("There is a later meeting, Winter", "#data-name")
+    visitor.sees(september, "#headline")
+    visitor.go("data")
+    visitor.write(visitor.option("min_months"), "24")
+    visitor.type("#review-name", "Platform")
+    visitor.sees("earlier meetings never change", "#notice")
+
+
+def test_parts_are_added_matched_edited_and_removed(visitor, file):
+    visitor.read(file(history().to_csv()))
+    visitor.go("data")
+    pick(visitor, "add", file("Manager,Strategy,Capital\nAsh,Macro,5\nCedar Credit LP,Credit,7\n", "managers.csv"))
+    visitor.sees("Is “Cedar Credit LP” the same manager as “Cedar Credit”?")
+    visitor.redrawn_by(lambda: visitor.click(".match button"))
+    visitor.click(visitor.cell("facts", 1, "capital"))
+    visitor.keys("lots", Keys.ENTER)
+    visitor.click("#apply-options")
+    visitor.sees("Beech: “lots” cannot be read as Capital", "#notice")
+    visitor.click(visitor.cell("facts", 1, "capital"))
+    visitor.run("document.activeElement.select()")
+    visitor.keys("6", Keys.ENTER)
+    visitor.apply()
+    visitor.sees("Facts edited here", "#parts")
+    visitor.until(lambda: visitor.column("records", "capital", 3) == ["5.00", "6.00", "7.00"])
+    visitor.until(lambda: visitor.shows("#facts-strategy"))
+    visitor.redrawn_by(lambda: visitor.click("[aria-label='Remove Facts edited here']"))
+    visitor.until(lambda: visitor.column("facts", "capital", 3) == ["5", "", "7"])
+
+
+def test_kept_references_serve_a_later_upload(visitor, file):
+    visitor.go("data")
+    pick(visitor, "keep", file(history()[["RF"]].to_csv(), "cash.csv"))
+    visitor.sees("Kept for later uploads: RF (cash)", "#notice")
+    visitor.read(file(history().drop(columns="RF").to_csv()))
+    visitor.sees("averages 2.40% a year", "#data-name")
+
+
+def test_the_example_book_opens_in_one_click_with_its_last_meeting(visitor):
+    visitor.switch_to("Example book")
+    visitor.go("performance")
+    visitor.sees("Since the last meeting (September 2026)Spruce Credit joined.")
