@@ -188,6 +188,11 @@
       if (event.detail > 1 && column.isCellEditable(node) && !isTick(column) && !api.getEditingCells().length) api.startEditingCell({ rowIndex, colKey: column });
     },
 
+    offerFiltersOnceDrawn(id) {
+      window.dash_ag_grid.getApiAsync(id).then(() => app.offerFilters(id), () => {}); // the page may have been left
+      return window.dash_clientside.no_update;
+    },
+
     offerFilters(id) {
       const [api, choice, unfold] = [gridNamed(id)?.api, ...["strategy", "unfold"].map((part) => document.getElementById(`${id}-${part}`))];
       if (!api || !choice) return;

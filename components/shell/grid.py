@@ -149,6 +149,12 @@ def wire_filling(app: Dash, grid_id: str) -> None:
 
 
 def wire_search(app: Dash, grid_id: str) -> None:
+    # A grid that comes with its rows may have drawn them before its listeners are attached.
+    app.clientside_callback(
+        ClientsideFunction("shortlist", "offerFiltersOnceDrawn"),
+        Output(f"{grid_id}-filling", "clear_data"),
+        Input(grid_id, "id"),
+    )
     app.clientside_callback(
         ClientsideFunction("shortlist", "search"),
         Input(f"{grid_id}-search", "value"),

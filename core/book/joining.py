@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.book.book import Book
 from core.book.facts import extended, with_facts, without_omitted
-from core.book.names import NOT_FOUND, near_matches, positions_in
+from core.book.names import NOT_FOUND, aliased, near_matches, positions_in
 from core.book.parts import Content, blamed_on, read_parts
 from core.book.sources import shared_options
 from core.book.splicing import spliced
@@ -80,8 +80,8 @@ def _one_series(parts: Mapping[int, Series], options: ReadOptions) -> tuple[Seri
         before, earlier = len(names), [name for name in names if name not in kinds]
         # Cash is one series, whatever each file calls it.
         own = [
-            cash if cash and name == part.cash else options.same.get(name, name)
-            for name in part.history.names
+            cash if cash and name == part.cash else alias
+            for name, alias in zip(part.history.names, aliased(part.history.names, options.same), strict=True)
         ]
         if len(set(own)) < len(own):
             raise InputError(
@@ -144,7 +144,7 @@ def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) ->
     platform, roster, listed, absent = book.platform, book.platform.roster, set(), []
     for content in contents:
         given = _roster_of(content.held)
-        names, is_list = [same.get(name, name) for name in given.names], not isinstance(content.held, Series)
+        names, is_list = aliased(given.names, same), not isinstance(content.held, Series)
         places = positions_in(roster.names, names)
         # Capital must add up, even where the returns are missing.
         holders = (places == NOT_FOUND) & is_list & ((given.capital > 0) | (given.status == "held"))

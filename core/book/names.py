@@ -1,7 +1,7 @@
 """Which names in two files are one manager."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -27,6 +27,12 @@ def positions_in(known: Sequence[str], names: Sequence[str]) -> Ints:
     loose = {bare: position for position, bare in enumerate(ours) if bare and bare not in repeated}
     found = [exact.get(name, loose.get(bare, NOT_FOUND)) for name, bare in zip(names, theirs, strict=True)]
     return np.array(found, dtype=int)
+
+
+def aliased(names: Sequence[str], same: Mapping[str, str]) -> list[str]:
+    """Each under the name that the analyst has said it stands for, if any."""
+    places, others = positions_in(list(same), names), list(same.values())
+    return [name if at == NOT_FOUND else others[at] for name, at in zip(names, places, strict=True)]
 
 
 def _likeness(first: str, second: str) -> float:

@@ -16,6 +16,7 @@ from core.platform.platform import Platform
 from core.platform.roster import Roster
 from core.reading.assemble import Series, series_of
 from core.reading.columns.names import UNNAMED
+from core.reading.figures import is_figure
 from core.reading.options import EXCESS, RATE, Question, ReadOptions
 from core.reading.read import tables_in
 from core.reading.readback import ReadBack
@@ -118,7 +119,10 @@ def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
                 replace(
                     each,
                     names=[
-                        _own_name(source) if name == UNNAMED and len(names) - len(references) > 1 else name
+                        _own_name(source)
+                        if (name == UNNAMED or (len(each.names) == 1 and is_figure(name)))
+                        and len(names) - len(references) > 1
+                        else name
                         for name in each.names
                     ],
                 )

@@ -16,7 +16,7 @@ RUNNING = ("held", "candidate")
 
 
 @dataclass(frozen=True)
-class Effect:
+class Restating:
     """Of all of one manager's restated returns, with the new periods included."""
 
     record: float
@@ -99,7 +99,7 @@ class Changes:
         return sorted(found, key=lambda each: (each.name, each.date))
 
     @cached_property
-    def effects(self) -> dict[str, Effect]:
+    def effects(self) -> dict[str, Restating]:
         """Against the same review with the old figures put back, by name."""
         review, (rows, columns, was) = self.after, self._restated_cells
         if not rows.size or (returns := self.platform.returns) is None:
@@ -111,7 +111,7 @@ class Changes:
         then = dict(zip(old.names, zip(old.raw, review.model.fit(old).mean, strict=True), strict=True))
         now = zip(review.records.names, review.records.raw, review.posterior.mean, strict=True)
         return {
-            name: Effect(float(record - then[name][0]), float(mean - then[name][1]))
+            name: Restating(float(record - then[name][0]), float(mean - then[name][1]))
             for name, record, mean in now
             if name in then
         }

@@ -1,5 +1,6 @@
 """Each sheet is read on its own, to a part. Sheets that hold a manager each are then joined."""
 
+import contextlib
 import re
 from collections import Counter
 from dataclasses import replace
@@ -21,6 +22,7 @@ from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
 from core.reading.table.blocks import NO_TABLE
 from core.reading.table.find import find_table
+from core.reading.table.of_facts import table_of_facts
 from core.reading.words import plain
 
 # Sheets with such names are versions or stretches of the same records.
@@ -33,7 +35,15 @@ UNTITLED = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha) ?\d+")
 
 def surveyed(cells: Cells, options: ReadOptions, readback: ReadBack) -> tuple[Survey, str]:
     """A sheet's table, and the name of its layout."""
-    survey = Survey(find_table(cells, classify(cells), options, readback), options)
+    values = classify(cells)
+    if found := table_of_facts(cells, values, options):
+        survey = Survey(found[0], options)
+        with contextlib.suppress(InputError):  # the usual search raises it again, if it matters
+            find_dates(survey)
+            if (options.layout or guess_layout(survey)) == "managers":
+                readback.facts["header_row"] = str(found[1])
+                return survey, "managers"
+    survey = Survey(find_table(cells, values, options, readback), options)
     find_dates(survey)
     return survey, options.layout or guess_layout(survey)
 

@@ -18,7 +18,9 @@ def test_a_saved_book_rolls_forward_and_the_earlier_meeting_stays(visitor):
     visitor.go("data")
     visitor.save("Platform")
     pick(visitor, "roll", EXAMPLES / "book-2026-q4.xlsx")
-    changes = "Spruce Credit joined. Fir Trend left. Hazel Macro is late to report. Cedar Credit restated 1 return."
+    changes = (
+        "Spruce Credit joined. Fir Trend left. Hazel Macro is late to report. Cedar Credit restated 1 return."
+    )
     assert visitor.text("#changes") == changes
     visitor.driver.refresh()
     visitor.type("#meeting-date", "2026-11-30")
@@ -41,7 +43,11 @@ def test_a_saved_book_rolls_forward_and_the_earlier_meeting_stays(visitor):
 def test_parts_are_added_matched_edited_and_removed(visitor, file):
     visitor.read(file(history().to_csv()))
     visitor.go("data")
-    pick(visitor, "add", file("Manager,Strategy,Capital\nAsh,Macro,5\nCedar Credit LP,Credit,7\n", "managers.csv"))
+    pick(
+        visitor,
+        "add",
+        file("Manager,Strategy,Capital\nAsh,Macro,5\nCedar Credit LP,Credit,7\n", "managers.csv"),
+    )
     visitor.sees("Is “Cedar Credit LP” the same manager as “Cedar Credit”?")
     visitor.redrawn_by(lambda: visitor.click(".match button"))
     visitor.click(visitor.cell("facts", 1, "capital"))

@@ -1,5 +1,6 @@
 """A row for each manager, with facts and no record. It is of use beside a file that has the records."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from core.reading.options import FACT_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.words import fact_named, means, plain
 
+SUM = re.compile(r"(grand |sub ?)?totals?(?! ret)( .*)?|.* (sub ?)?total|summe|gesamt")
 BARE_LIMITS = {"minimum": ("min", "minimum"), "maximum": ("max", "maximum")}
 
 
@@ -62,7 +64,7 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Roster:
     table, name_column = survey.table, survey.roles.index("name")
     check_managers(len(table.rows))
     typed = [" ".join(name.split()) for name in table.texts(name_column)]
-    rows = np.flatnonzero([bool(name) and plain(name) not in ("total", "grand total") for name in typed])
+    rows = np.flatnonzero([bool(name) and not SUM.fullmatch(plain(name)) for name in typed])
     names = [typed[row] for row in rows]
     first: dict[str, int] = {}
     for row, name in zip(table.rows[rows], names, strict=True):

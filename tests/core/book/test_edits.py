@@ -18,7 +18,9 @@ ASH, BEECH = ids_of(["Ash", "Beech"])
 
 
 def edited(bundle=BOOK, **typed):
-    return with_edited_facts(bundle, load(bundle).platform.roster, {key.replace("_", "-"): cells for key, cells in typed.items()})
+    return with_edited_facts(
+        bundle, load(bundle).platform.roster, {key.replace("_", "-"): cells for key, cells in typed.items()}
+    )
 
 
 def facts(dataset):
@@ -36,7 +38,11 @@ def test_an_edit_changes_its_cell_and_nothing_else():
 
 def test_capital_can_be_typed_beside_a_file_that_has_no_facts():
     summary = csv("Manager,Sharpe,Years\nAsh,1.2,5\nBeech,0.4,8\nElm,0.1,3\n")
-    for bundle in (bundle_of(csv(WHOLE)), bundle_of(summary), bundle_of(csv(WHOLE.reset_index(drop=True)))):
+    for bundle in (
+        bundle_of(csv(WHOLE)),
+        bundle_of(summary),
+        bundle_of(csv(WHOLE.reset_index(drop=True), frequency="monthly")),
+    ):
         after = load(edited(bundle, capital={ASH: "1,500", BEECH: "0"}))
         assert (fact(after, "capital")["Ash"], fact(after, "standing")["Beech"]) == (1500, "candidate")
         assert after.records.raw == pytest.approx(load(bundle).records.raw)
@@ -63,11 +69,17 @@ def test_what_cannot_be_read_is_refused(typed, reason):
 def test_a_renamed_manager_keeps_its_facts():
     once = edited(name={ASH: "Ash Partners"}, capital={ASH: "11"})
     twice = load(edited(once, name={ids_of(["Ash Partners"])[0]: "Rowan"}))
-    assert (fact(twice, "capital")["Rowan"], fact(twice, "strategy")["Rowan"], len(twice.records)) == (11, "Macro", 6)
+    assert (fact(twice, "capital")["Rowan"], fact(twice, "strategy")["Rowan"], len(twice.records)) == (
+        11,
+        "Macro",
+        6,
+    )
 
 
 def test_the_downloaded_sheet_reads_back_the_same():
-    book = load(edited(strategy={BEECH: "=1+1"}, closed={ids_of(["Oak"])[0]: "closed"}, unpooled={ASH: "yes"}))
+    book = load(
+        edited(strategy={BEECH: "=1+1"}, closed={ids_of(["Oak"])[0]: "closed"}, unpooled={ASH: "yes"})
+    )
     sheet = as_sheet(facts_sheet(managers_of(book.platform.roster)))
     again = book_of(csv(WHOLE), Source("file", "managers.xlsx", sheet))
     for each in (before := facts(book), after := facts(again)):

@@ -43,7 +43,9 @@ def records(dataset):
 
 
 def test_a_workbook_is_read_whole_with_no_question():
-    references = WHOLE[["RF"]].assign(**{"Mkt-RF": WHOLE.Ash[::-1].to_numpy(), "S&P 500": WHOLE.Elm[::-1].to_numpy()})
+    references = WHOLE[["RF"]].assign(
+        **{"Mkt-RF": WHOLE.Ash[::-1].to_numpy(), "S&P 500": WHOLE.Elm[::-1].to_numpy()}
+    )
     book = book_of(workbook(Terms=MANAGERS, Other=references, Data=WHOLE.drop(columns="RF")))
     assert records(book) == pytest.approx(sharpe(WHOLE))
     assert list(fact(book, "standing").values()) == ["held"] * 4 + ["terminated", "candidate"]
@@ -51,7 +53,10 @@ def test_a_workbook_is_read_whole_with_no_question():
     assert list(fact(book, "notice_days").values())[:3] == [30, 90, 14]
     assert list(fact(book, "dealing").values())[:3] == ["monthly", "quarterly", "annual"]
     assert list(fact(book, "maximum").values())[:2] == [25, 50]
-    assert (fact(book, "lock_up_end")["Beech"], fact(book, "open_to_new")["Beech"]) == (date(2027, 6, 30), False)
+    assert (fact(book, "lock_up_end")["Beech"], fact(book, "open_to_new")["Beech"]) == (
+        date(2027, 6, 30),
+        False,
+    )
     roster = book.platform.roster
     assert (roster.money, roster.other["Fee"][1]) == ("$m", "2%")
     assert roster.kind[6:].tolist() == ["cash", "factor", "benchmark"]
@@ -68,7 +73,9 @@ def test_appended_and_spliced_histories_give_the_figures_of_the_whole(seed):
         later,
         later.rename(columns=str.upper),
         later.map(lambda value: "" if np.isnan(value) else f"{value:.2%}"),
-        later.set_axis(pd.Index([day - pd.offsets.BDay(day.weekday() > 4) for day in later.index], name="Date")),
+        later.set_axis(
+            pd.Index([day - pd.offsets.BDay(day.weekday() > 4) for day in later.index], name="Date")
+        ),
         later.reset_index().melt("Date", var_name="Fund", value_name="Return").dropna(),
         later.rename(columns={"RF": "T-bill"}),
     ][seed % 6]
@@ -92,7 +99,23 @@ def test_the_later_file_wins_and_the_command_lists_what_it_restates(tmp_path, ca
     assert run(["fit", str(tmp_path / "q3.csv"), str(tmp_path / "q4.csv"), "--json"]) == 0
     found = json.loads(capfd.readouterr().out)
     assert {each["name"]: each["sharpe"] for each in found["managers"]} == pytest.approx(sharpe(restated))
-    assert found["restatements"] == [{"name": "Elm", "date": "2026-08-31", "was": WHOLE.Elm["2026-08-31"], "now": -0.05}]
+    assert found["restatements"] == [
+        {"name": "Elm", "date": "2026-08-31", "was": WHOLE.Elm["2026-08-31"], "now": -0.05}
+    ]
+
+
+def test_rows_of_words_count_and_subtotals_do_not():
+    grouped = "Book at Q4\n\nFund,Strategy,Capital\nAsh,Macro,5\nTotal Macro,,5\n"
+    grouped += "\nElm,Credit,6\nCredit total,,6\nOak,Credit,\n"
+    book = book_of(csv(WHOLE), csv(grouped, "managers.csv"))
+    assert (np.nansum(book.platform.roster.capital), fact(book, "strategy")["Oak"], book.book.absent) == (
+        11,
+        "Credit",
+        [],
+    )
+    words = MANAGERS[["Manager", "Strategy"]]
+    for files in ([csv(WHOLE), csv(words, "managers.csv")], [workbook(Returns=WHOLE, Managers=words)]):
+        assert list(fact(book_of(*files), "strategy").values()) == words.Strategy.tolist()
 
 
 def test_a_near_match_is_offered_and_never_assumed():
@@ -115,8 +138,13 @@ def test_names_that_only_punctuation_tells_apart_stay_apart():
 def test_a_later_list_of_capital_ends_whom_it_omits_unless_it_is_only_a_few_rows():
     first = csv(WHOLE), csv(MANAGERS, "managers.csv")
     most = book_of(*first, csv("Manager,Capital\nAsh,1\nBeech,2\nElm,3\n", "later.csv"))
-    assert (fact(most, "standing")["Cedar Credit"], np.nansum(most.platform.roster.capital)) == ("terminated", 6)
-    assert np.nansum(book_of(*first, csv("Manager,Capital\nAsh,1\n", "later.csv")).platform.roster.capital) == 91
+    assert (fact(most, "standing")["Cedar Credit"], np.nansum(most.platform.roster.capital)) == (
+        "terminated",
+        6,
+    )
+    assert (
+        np.nansum(book_of(*first, csv("Manager,Capital\nAsh,1\n", "later.csv")).platform.roster.capital) == 91
+    )
     with pytest.raises(InputError, match="one unit"):
         book_of(*first, csv("Manager,Capital ($k)\nAsh,1000\n", "later.csv"))
 
@@ -139,7 +167,9 @@ def test_a_refusal_names_the_file_that_causes_it():
 
 
 def test_kept_references_give_only_what_an_upload_lacks():
-    kept = csv(pd.DataFrame({"T-bill": 0.004, "MSCI World": WHOLE.Ash[::-1].to_numpy()}, WHOLE.index), "kept.csv")
+    kept = csv(
+        pd.DataFrame({"T-bill": 0.004, "MSCI World": WHOLE.Ash[::-1].to_numpy()}, WHOLE.index), "kept.csv"
+    )
     assert kinds_in(kept) == {"T-bill": "cash", "MSCI World": "benchmark"}
     for returns, cash in ((WHOLE.drop(columns="RF"), 0.004), (WHOLE, 0.002)):
         bundle = bundle_of(csv(returns))

@@ -26,7 +26,11 @@ def since(after, before=BEFORE):
 
 @pytest.mark.parametrize(
     ("cause", "returns", "settings"),
-    [("new_returns", WHOLE, {}), ("restated", RESTATED.iloc[:-3], {}), ("assumptions", WHOLE.iloc[:-3], {"tau": 1})],
+    [
+        ("new_returns", WHOLE, {}),
+        ("restated", RESTATED.iloc[:-3], {}),
+        ("assumptions", WHOLE.iloc[:-3], {"tau": 1}),
+    ],
 )
 def test_a_move_with_one_cause_is_put_down_to_it(cause, returns, settings):
     found = since(Review.of(book_of(csv(returns)), settings))
@@ -46,7 +50,9 @@ def test_causes_add_up_and_start_from_what_was_saved():
 
 def test_a_restatement_s_effect_is_against_the_same_history_without_it():
     changes = Changes(BEFORE.dataset.platform, Review(book_of(csv(RESTATED))))
-    assert [tuple(vars(each).values()) for each in changes.restated] == [("Elm", "2026-05-31", WHOLE.Elm["2026-05-31"], -0.15)]
+    assert [tuple(vars(each).values()) for each in changes.restated] == [
+        ("Elm", "2026-05-31", WHOLE.Elm["2026-05-31"], -0.15)
+    ]
     sharpe = [(each.Elm - 0.002).mean() / each.Elm.std() * np.sqrt(12) for each in (WHOLE, RESTATED)]
     assert changes.effects["Elm"].record == pytest.approx(sharpe[1] - sharpe[0])
     without = Review(book_of(csv(WHOLE))).posterior.mean[3]
@@ -72,16 +78,27 @@ def test_a_meeting_of_format_1_has_changes_but_no_estimates():
 def test_rolling_carries_overrides_and_drops_files_that_were_replaced_in_full():
     first = csv(WHOLE.iloc[:-3], "q3.csv", roles={"Oak": "ignore"}, exclude=["Fir"], end="2026-06")
     bundle = bundle_of(first)
-    for name, returns in (("october.csv", WHOLE.iloc[:-2]), ("november.csv", WHOLE.iloc[-2:-1]), ("december.csv", WHOLE.iloc[-1:])):
+    for name, returns in (
+        ("october.csv", WHOLE.iloc[:-2]),
+        ("november.csv", WHOLE.iloc[-2:-1]),
+        ("december.csv", WHOLE.iloc[-1:]),
+    ):
         bundle = rolled(bundle, load(bundle), [csv(returns, name)])
     assert [each.name for each in bundle.sources] == ["october.csv", "november.csv", "december.csv"]
     expected = book_of(csv(WHOLE.drop(columns=["Oak", "Fir"]))).records
-    assert (load(bundle).records.names, load(bundle).records.raw) == (expected.names, pytest.approx(expected.raw))
+    assert (load(bundle).records.names, load(bundle).records.raw) == (
+        expected.names,
+        pytest.approx(expected.raw),
+    )
 
 
 def test_a_new_summary_replaces_the_old_and_keeps_its_managers_sheet():
-    bundle = bundle_of(csv("Manager,Sharpe,Years\nAsh,1,5\nElm,0.2,5\n"), csv("Manager,Capital\nAsh,5\nElm,6\n", "m.csv"))
-    after = load(rolled(bundle, load(bundle), [csv("Manager,Sharpe,Years\nElm,0.3,6\nAsh,0.9,6\n", "next.csv")]))
+    bundle = bundle_of(
+        csv("Manager,Sharpe,Years\nAsh,1,5\nElm,0.2,5\n"), csv("Manager,Capital\nAsh,5\nElm,6\n", "m.csv")
+    )
+    after = load(
+        rolled(bundle, load(bundle), [csv("Manager,Sharpe,Years\nElm,0.3,6\nAsh,0.9,6\n", "next.csv")])
+    )
     assert (after.records.raw.tolist(), fact(after, "capital")) == ([0.3, 0.9], {"Elm": 6, "Ash": 5})
 
 
@@ -94,8 +111,14 @@ def test_limits_carry_over_and_proposals_do_not():
 @pytest.mark.parametrize(
     ("file", "said"),
     [
-        ("platform_2006Q4.xlsx", "Vantage Futures joined. Garrick Futures left. Nash Equity restated 1 return."),
-        ("admin_new_months_2006Q4.csv", "Vantage Futures (as a candidate) joined. Garrick Futures is late to report."),
+        (
+            "platform_2006Q4.xlsx",
+            "Vantage Futures joined. Garrick Futures left. Nash Equity restated 1 return.",
+        ),
+        (
+            "admin_new_months_2006Q4.csv",
+            "Vantage Futures (as a candidate) joined. Garrick Futures is late to report.",
+        ),
     ],
 )
 def test_a_real_quarter(real_data, file, said):
@@ -105,4 +128,9 @@ def test_a_real_quarter(real_data, file, said):
     bundle = bundle_of(source("platform_2006Q3.xlsx"))
     before = load(bundle)
     assert (len(before.records), np.nansum(before.platform.roster.capital)) == (37, 1302)
-    assert changes_finding(Changes(before.platform, Review(load(rolled(bundle, before, parts_of(source(file))))))) == said
+    assert (
+        changes_finding(
+            Changes(before.platform, Review(load(rolled(bundle, before, parts_of(source(file))))))
+        )
+        == said
+    )
