@@ -118,6 +118,11 @@
   });
 
   Object.assign(app, {
+    offerFiltersOnceDrawn(id) {
+      ready(id).then(() => window.dashAgGridFunctions.offerFilters(id));
+      return clientside.no_update;
+    },
+
     async fill(filling, id) {
       if (filling) update(id, Object.assign(await ready(id), { filling }));
     },
@@ -186,11 +191,6 @@
     // AG Grid takes a quick tap on the next cell for half of a double click, and leaves that cell shut.
     openCell({ api, column, node, rowIndex, event }) {
       if (event.detail > 1 && column.isCellEditable(node) && !isTick(column) && !api.getEditingCells().length) api.startEditingCell({ rowIndex, colKey: column });
-    },
-
-    offerFiltersOnceDrawn(id) {
-      window.dash_ag_grid.getApiAsync(id).then(() => app.offerFilters(id), () => {}); // the page may have been left
-      return window.dash_clientside.no_update;
     },
 
     offerFilters(id) {
