@@ -15,6 +15,7 @@ SECTIONS = (
     "page",
     "load",
     "opening",
+    "rolling",
     "durability",
     "calibration",
     "decisions",
