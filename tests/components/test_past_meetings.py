@@ -12,6 +12,8 @@ from core.report.snapshot import Snapshot
 from core.review import dataset
 from core.review.placing import Edit
 from core.storage.database import Database
+from core.storage.decisions import Decisions
+from core.storage.references import References
 from tests.support.reviews import id_of, summary_csv
 from tests.support.server import Client, serving
 from tests.support.storage import FORMAT_1, install, sql
@@ -54,6 +56,19 @@ def test_every_stored_format_opens_whole(data_folder, fixture):
             assert space.snapshot(saved).same_estimates(opened.review)
         for name, value in saved.settings.items():
             assert name in ("positions", "model") or opened.review.settings[name] == value
+
+
+def test_format_2_keeps_a_series_with_its_edits_commentary_and_decision(data_folder):
+    install(database := Database(data_folder), FORMAT_1.with_name("format-2.db"))
+    space = Workspace(database)
+    september, winter = space.reviews.meetings(saved_as(space, "Book").token)
+    assert (september.commentary, winter.title, winter.as_of) == ("A quiet quarter.", "Winter", "2026-12-31")
+    assert Decisions(database).before(winter.token, winter.as_of).approved_by == "The committee"
+    assert len(space.snapshot(winter).managers["mean"]) == 20
+    review = space.open(link_of(september)).review
+    assert review.records.roster.maximum[review.records.names.index("Oak Credit")] == 120
+    assert [each.name for each in review.policy.scenarios] == ["Trim"]
+    assert References(database).kept().source.name == "cash.csv"
 
 
 def test_positions_reach_the_managers_that_format_1_ranked(space):
