@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from components.figures.labels import apart
 from core.arrays import Floats, Ints
 
-INK, GREY, PALE, RULE, PAPER = "#1f1d1a", "#6b655b", "#a9a296", "#e6e0d4", "#fbf8f2"
+INK, GREY, PALE, RULE = "#1f1d1a", "#6b655b", "#a9a296", "#e6e0d4"
 ACCENT, ACCENT_WASH, GREY_WASH = "#9b1b3a", "rgba(155,27,58,0.13)", "rgba(107,101,91,0.16)"
 FONT = {"family": "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif", "size": 12, "color": INK}
 # Plotly's default toolbar has a button that sends the figure's data to its cloud.

@@ -1,0 +1,40 @@
+"""A series of meetings, through a running server."""
+
+import base64
+from urllib.parse import urlencode
+
+from core.storage.database import Database
+from core.storage.reviews import Reviews
+from tests.support.quarters import history
+from tests.support.server import SECURED, Client, serving
+
+
+def redrawn(answer):
+    return answer.json()["sideUpdate"]["redraw"]["data"]["view"]
+
+
+def roll(client, view, returns):
+    files = [{"name": "next.csv", "contents": "," + base64.b64encode(returns.to_csv().encode()).decode()}]
+    return client.call("file", {"file": {"files": files, "purpose": "roll", "view": view, "path": "/data"}})
+
+
+def test_members_land_on_the_latest_meeting_and_cannot_make_one(data_folder):
+    with serving(SECURED) as (url, _):
+        analyst, member, returns = Client(url, "analyst"), Client(url, "member"), history()
+        analyst.upload(returns.iloc[:-3].to_csv().encode())
+        first = analyst.saved_view("Platform", {"data": analyst.key(), "cap": 30, "flow": 1})
+        assert roll(member, first, returns).status_code == 403
+
+        view = redrawn(roll(analyst, first, returns.iloc[-3:]))
+        assert "September 2026" in member.page().text and "2026-12" not in member.page().text
+        assert "Accept it on the Data page first" in analyst.save("Platform", view).text
+        accept = {"view": view, "fields": {"title": "Winter", "as_of": "2027-01-15"}, "choice": "once"}
+        assert member.press("accept", **accept).status_code == 403
+        assert redrawn(analyst.press("accept", **accept)) == redrawn(analyst.press("accept", **accept))
+        assert "Since the last meeting (September 2026)" in member.page("performance").text
+        assert "Since the last meeting" not in member.page("performance", urlencode(first)).text
+    meetings = Reviews(Database(data_folder)).meetings(first["review"])
+    assert [(each.as_of, each.settings) for each in meetings] == [
+        ("2026-09-30", {"cap": 30, "flow": 1}),
+        ("2027-01-15", {"cap": 30}),
+    ]
