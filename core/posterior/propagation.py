@@ -5,6 +5,7 @@ that the other records reveal. The belief is then set so that it gives the same 
 record, as the true population would.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,10 @@ from core.posterior.prior import ScaleMixture
 from core.posterior.system import Solution, System
 
 TOLERANCE = 0.02  # the largest mismatch left in a mean, in standard deviations, at the likeliest τ
+UNSETTLED = 1.0  # a mismatch
+DISBELIEF = 20  # in log evidence
 MOST_PASSES = 30
+FAR = 10  # times the usual distance of a record from the rest
 WIDEST_BELIEF = 30  # times the variance of a record
 
 
@@ -80,18 +84,28 @@ def _matched(y: Floats, error: Floats, spread: Floats, nodes: Nodes) -> Floats:
     return result.reshape(3, *y.shape)
 
 
+def _first_nodes(system: System, family: ScaleMixture, taus: Floats, start: Solution) -> Nodes:
+    spread, best = (taus[:, None] * system.scale) ** 2, start.log_evidence.argmax()
+    means, one = np.zeros_like(spread), np.ones(1)
+    if not taus.any() or family.scale_nodes()[0].size == 1:
+        return Nodes(taus, one, one, means, spread, start, start.log_evidence)
+    y, error = left_out(start.pull[best], start.precision[best], means[best], spread[best])
+    distances, error = np.abs(y - np.median(y)) / system.scale, error / system.scale**2
+    usual = math.sqrt(np.median(distances**2) + np.median(system.own / system.scale**2))
+    scales, chances = family.scales_for(distances, error, min(taus[best], 2 * usual))
+    # A far record drags a normal fit so hard that a small τ would be given up before it was tried.
+    if (far := distances > FAR * np.sqrt(usual**2 + system.own / system.scale**2)).any():
+        spread += (far * distances * system.scale) ** 2
+        start = system.solve(taus, means, spread)
+    return Nodes(taus, scales, chances, means, spread, Solution(*map(np.copy, start)), np.empty(taus.size))
+
+
 def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solution, rival: float) -> Nodes:
     """`start` is the solution for normal skill. Nodes far less likely than `rival` or the best stay rough."""
-    spread = (taus[:, None] * system.scale) ** 2
-    scales, chances = np.ones(1), np.ones(1)
-    if taus.any():
-        best = start.log_evidence.argmax()
-        y, error = left_out(start.pull[best], start.precision[best], np.zeros(1), spread[best])
-        scales, chances = family.scales_for(np.abs(y) / system.scale, error / system.scale**2, taus[best])
-    if scales.size == 1:
-        return Nodes(taus, scales, chances, np.zeros_like(spread), spread, start, start.log_evidence)
-    solution = Solution(*(part.copy() for part in start))
-    nodes = Nodes(taus, scales, chances, np.zeros_like(spread), spread.copy(), solution, np.empty(taus.size))
+    nodes = _first_nodes(system, family, taus, start)
+    if nodes.scales.size == 1:
+        return nodes
+    spread, solution = (taus[:, None] * system.scale) ** 2, nodes.solution
     next_means, next_variances = np.empty((2, *spread.shape))
     mismatch, damping, active = np.full(taus.size, np.inf), np.ones(taus.size), np.arange(taus.size)
     for count in range(MOST_PASSES):
@@ -105,7 +119,7 @@ def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solutio
 
         # A belief is held as its pull and the move that it makes, in which damping is an average.
         was, moved = error / total, error / total * (y - means)
-        floor = error / (error + WIDEST_BELIEF * (error + spread[active]))
+        floor = error / (error + WIDEST_BELIEF * (error + spread[active]) + y**2)
         wanted = np.maximum(pull - y**2 * pull_variance / error, floor)
         apart = (np.abs(pull * y - moved) / np.sqrt(error * (1 - wanted) + 1e-300)).max(axis=1)
         # All beliefs move at once, so they can overshoot together.
@@ -115,7 +129,10 @@ def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solutio
         next_variances[active] = np.maximum(error * (1 / wanted - 1), 1e-6 * spread[active])
         next_means[active] = y - move / wanted
 
-        behind = max(nodes.log_evidence.max(), rival) - nodes.log_evidence
+        # Far from settled, the evidence can be far too high. It then sets no bar, and is not believed.
+        sound = mismatch < UNSETTLED
+        best = max(nodes.log_evidence.max(where=sound, initial=-np.inf), rival)
+        behind = np.maximum(best - nodes.log_evidence, 0)
         active = np.flatnonzero(mismatch * np.exp(-0.5 * behind) > TOLERANCE)
         if not active.size or count == MOST_PASSES - 1:
             break
@@ -123,4 +140,6 @@ def propagate(system: System, family: ScaleMixture, taus: Floats, start: Solutio
         fresh = system.solve(taus[active], nodes.means[active], nodes.variances[active])
         for part, update in zip(solution, fresh, strict=True):
             part[active] = update
+    if best > -np.inf:
+        nodes.log_evidence[~sound] = np.minimum(nodes.log_evidence[~sound], best - DISBELIEF)
     return nodes

@@ -5,6 +5,7 @@ from scipy import stats
 import core
 from core.posterior.correlation import FactorCorrelation
 from core.posterior.families.normal import NormalPrior
+from core.posterior.families.student_t import StudentT
 from core.posterior.noise import noise_of
 from core.posterior.propagated import plain_system, propagated
 
@@ -90,3 +91,25 @@ def test_draws_repeat_and_ignore_the_order_of_rows(prior):
     )
     assert other.p_best == pytest.approx(post.p_best[order], abs=1e-3)
     assert other.mean == pytest.approx(post.mean[order], abs=1e-4)
+
+
+@pytest.mark.parametrize("distance", [10, 100, 1000])
+@pytest.mark.parametrize("managers", [8, 50])
+def test_a_far_record_does_not_drag_the_rest(managers, distance):
+    x = np.append(distance, core.seeded_platform().sharpe[1:managers])
+    exact, post = core.fit(x, np.sqrt(0.6 / 3), "student-t"), core.fit(x, 3**-0.5, "student-t", corr=0.4)
+    assert post.mean == pytest.approx(exact.mean, abs=0.01)
+    assert post.tau.quantile(0.5) == pytest.approx(
+        exact.tau.quantile(0.5), rel=0.02 if managers > 8 else 0.06
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_propagation_against_quadrature_when_errors_differ_vastly(seed):
+    rng = np.random.default_rng(seed)
+    se = 10 ** rng.uniform(-4, 1, 150)
+    x = 0.4 * rng.standard_t(1 + seed % 3, 150) + se * rng.standard_normal(150)
+    noise, prior = noise_of(x, se, None), StudentT(2.2)
+    found, exact = propagated(plain_system(x, noise), prior).posterior, prior.posterior(x, noise)
+    assert (np.abs(found.mean - exact.mean) < 0.02 * exact.sd).all()
+    assert found.tau.mean == pytest.approx(exact.tau.mean, rel=0.01)
