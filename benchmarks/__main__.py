@@ -22,6 +22,7 @@ SECTIONS = (
     "flags",
     "alphas",
     "monitoring",
+    "pack",
     "panels",
 )
 

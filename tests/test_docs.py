@@ -20,7 +20,12 @@ def test_python_examples(page, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "line", re.findall(r"^python app\.py (.*)", (DOCS / "analysts.md").read_text(), re.MULTILINE)
+    "line",
+    [
+        line
+        for page in ("analysts.md", "pack.md")
+        for line in re.findall(r"^python app\.py (.*)", (DOCS / page).read_text(), re.MULTILINE)
+    ],
 )
 def test_command_line_examples(line, tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)

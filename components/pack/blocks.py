@@ -24,12 +24,16 @@ class Listing:
     which: str = "first"  # what those rows are
 
     @property
+    def is_cut(self) -> bool:
+        return self.most is not None and len(self.table) > self.most
+
+    @property
     def printed(self) -> Table:
         """A table that is too wide loses the columns that a page folds away."""
         table = self.table
         if len(table.columns) > MOST_PRINTED_COLUMNS:
             table = table.without(*(each.key for each in table.columns if each.folded))
-        return table.rows_at(range(self.most)) if self.most and len(table) > self.most else table
+        return table.rows_at(range(self.most or 0)) if self.is_cut else table
 
 
 @dataclass(frozen=True)

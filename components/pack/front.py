@@ -92,7 +92,8 @@ def _performance(paper: Paper) -> list[Block]:
         left = [finding(said.headline), Words(said.detail), *or_reason(lambda: _results(paper))]
         return [Columns(left, [Plot(lambda: shrinkage(review))]), *warnings]
     left = [*or_reason(lambda: _results(paper)), Words(said.headline)]
-    return [Columns(left, [Plot(lambda: platform_growth(paper.performance))]), *warnings]
+    basis = or_reason(lambda: [note(results.platform_basis(paper.performance))])
+    return [Columns(left, [Plot(lambda: platform_growth(paper.performance))]), *warnings, *basis]
 
 
 def _changes(paper: Paper) -> list[Block]:
@@ -114,6 +115,8 @@ def _doubts(paper: Paper) -> dict[str, str]:
     found = defaultdict(list)
     for row in paper.ranking.watch_list:
         found[paper.review.records.names[row]].append("on the watch list")
+    for row in np.flatnonzero(paper.review.exceptional):
+        found[paper.review.records.names[row]].append("needs due diligence")
     for row in paper.flagged:
         labels = flag_labels(paper.performance, row).lower()
         found[paper.performance.roster.names[row]].append(f"flagged: {labels}")

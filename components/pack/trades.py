@@ -5,7 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from components.pack.blocks import Block, Chapter, Listing, Words, cautions, finding, heading, note, or_reason
+from components.pack.blocks import (
+    MOST_PRINTED_ROWS,
+    Block,
+    Chapter,
+    Listing,
+    Words,
+    cautions,
+    finding,
+    heading,
+    note,
+    or_reason,
+)
 from components.pack.paper import Paper
 from components.tables import of_allocation as tables
 from core.allocation.allocation import PROPOSED, SUGGESTED, Allocation, Plan
@@ -34,7 +45,9 @@ def _suggested(allocation: Allocation) -> list[Block]:
     plan = allocation.suggested
     return [
         finding(words.suggestion_finding(allocation)),
-        Listing(tables.trades_table(plan), IN_FULL),
+        Listing(
+            tables.trades_table(plan), MOST_PRINTED_ROWS if allocation.portfolio.illustration else IN_FULL
+        ),
         note(
             *words.dealing_notes(plan), words.limits_in_force(allocation), *words.suggestion_notes(allocation)
         ),
@@ -118,7 +131,10 @@ def _holdings(allocation: Allocation) -> list[Block]:
     table = tables.holdings_table(allocation, suggests)
     if not allocation.review.policy.proposed:
         table = table.without("proposed")
-    return [Listing(table.rows_at(np.argsort(-allocation.portfolio.current, kind="stable")))]
+    table = table.rows_at(np.argsort(-allocation.portfolio.current, kind="stable"))
+    if allocation.portfolio.illustration and not allocation.review.policy.capital:
+        return [note("Each is 1 unit, so the table is in the workbook alone."), Listing(table, most=0)]
+    return [Listing(table)]
 
 
 def chapters(paper: Paper) -> list[Chapter]:

@@ -56,7 +56,7 @@ def request(plan: Plan, whose: str) -> str:
 
 
 def doubtful_purchases(plan: Plan, doubts: Mapping[str, str]) -> str:
-    """`doubts` has a few words on each manager who is flagged or on the watch list, by name."""
+    """`doubts` has a few words on each manager who is in doubt, by name."""
     named = [
         f"{each.name} ({doubts[each.name]})"
         for each in plan.trades

@@ -1,0 +1,55 @@
+"""What the pack costs, beside the work that the pages do for the same review."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from benchmarks.measuring import duration, print_table
+from components.pack.contents import pack_of
+from components.pack.forms import FORMS
+from components.pack.paper import Paper
+from core.allocation.allocation import Allocation
+from core.evidence.kept import backtest_of, weights_backtest_of
+from core.evidence.sensitivity import sensitivity
+from core.performance.performance import Performance
+from core.platform.roster import MOST_MANAGERS
+from core.review.review import Review
+from tests.support.books import review_with, varied_returns
+
+MONTHS, STRATEGIES = 120, 6
+
+
+def book(managers: int) -> Review:
+    rng = np.random.default_rng(0)
+    strategies = [f"Strategy {at % STRATEGIES}" for at in range(managers)]
+    facts = {"capital": rng.uniform(5, 80, managers).round(), "money": "$m", "strategy": strategies}
+    return review_with(varied_returns(rng, managers, MONTHS), facts, confirmed=True)
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    start = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - start, result
+
+
+def sums_of_the_pages(review: Review) -> tuple[Any, ...]:
+    performance = Performance(review)
+    found = performance.flags, performance.contributions, Allocation(review).suggested.effect
+    return *found, sensitivity(review), backtest_of(review), weights_backtest_of(review)
+
+
+def row(managers: int) -> list[str]:
+    """Each side has its own copy of the book, so that neither uses the other's fits."""
+    pages, _ = timed(sums_of_the_pages, book(managers))
+    contents, pack = timed(pack_of, Paper(Performance(book(managers))))
+    (html, page), (workbook, _) = (timed(make, pack) for make in FORMS.values())
+    times = map(duration, (contents + html, contents + workbook))
+    return [f"{managers:,}", *times, f"{(contents + html) / pages:.1f}", f"{len(page) / 1e6:.1f} MB"]
+
+
+def run() -> None:
+    row(8)  # imports and templates
+    header = ["Managers", "Pack", "Workbook", "Pack ÷ the pages' own sums", "Size of the pack"]
+    print_table(header, map(row, (50, 250, 5000, MOST_MANAGERS)))
