@@ -116,7 +116,9 @@ def _excluded(paper: Paper) -> list[Block]:
 
 def _restated(paper: Paper) -> list[Block]:
     restated = paper.review.dataset.book.restatements
-    return [Listing(restatements_table(restated))] if restated else []
+    return (
+        [Listing(Table("Restated between files", restatements_table(restated).columns))] if restated else []
+    )
 
 
 def _overrides(source: Source) -> str:
@@ -169,7 +171,7 @@ PARTS: dict[str, Callable[[Paper], list[Block]]] = {
     "Ranks": _ranks,
     "Beta and alpha": _alphas,
     "Excluded": _excluded,
-    "Restated returns": _restated,
+    "Restated between files": _restated,
     "Data and assumptions": _provenance,
 }
 

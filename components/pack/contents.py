@@ -14,6 +14,7 @@ CHAPTERS: dict[str, Callable[[Paper], list[Chapter]]] = {
     "trades": trades.chapters,
     "strategies": platform.strategies,
     "lists": platform.lists,
+    "changes": platform.changes,
     "performance": platform.performance,
     "managers": managers.chapters,
     "statistics": appendix.chapters,

@@ -34,6 +34,7 @@ from core.report import paper as paper_words
 from core.report import performance as results
 from core.report.dates import date_of, day_in_words
 from core.report.flags import attention_finding, flag_labels
+from core.report.meetings import since_findings, since_title
 from core.report.minutes import decision_finding, hindsight_finding
 from core.report.robustness import verdict_under_others
 from core.report.verdict import NO_CASH, verdict
@@ -51,7 +52,7 @@ class Front:
 
 
 def _dates(paper: Paper) -> str:
-    said = []
+    said = [f"As of {day_in_words(np.datetime64(paper.as_of))}"] if paper.as_of else []
     if paper.has_returns:
         returns = paper.performance.managers.returns
         said.append(f"Returns from {date_of(returns, 0)} to {date_of(returns, -1)}")
@@ -96,11 +97,15 @@ def _performance(paper: Paper) -> list[Block]:
     return [Columns(left, [Plot(lambda: platform_growth(paper.performance))]), *warnings, *basis]
 
 
-def _changes(paper: Paper) -> list[Block]:
+def _changes(paper: Paper) -> Chapter:
+    said = [" ".join(since_findings(paper.since))] if paper.since else []
     last = paper.last_decision
-    if last and (since := hindsight(last, paper.review.dataset.platform)):
-        return [Words(hindsight_finding(last, since))]
-    return [note("There is no earlier meeting to compare with.")]
+    if last and (outcome := hindsight(last, paper.review.dataset.platform)):
+        said.append(hindsight_finding(last, outcome))
+    title = since_title(paper.since) if paper.since else "Since the last meeting"
+    return Chapter(
+        title, [*map(Words, said)] or [note("No earlier meeting is saved, so nothing is compared.")]
+    )
 
 
 def _largest(table: Table) -> Listing:
@@ -157,24 +162,34 @@ def _to_decide(paper: Paper) -> list[Block]:
     return [finding("Keep the holdings as they are."), Words(words.suggestion_finding(allocation))]
 
 
-def _taken(decision: Decision) -> list[Block]:
+def _departs(paper: Paper, decision: Decision) -> bool:
+    """Whether the paper has a proposal other than what was approved."""
+    if not (paper.asked and (plan := paper.allocation.proposed)):
+        return False
+    holdings = decision.holdings
+    approved = [holdings.get(id, 0) for id in plan.limits.portfolio.roster.ids]
+    return not np.allclose(plan.amounts, approved)
+
+
+def _taken(paper: Paper, decision: Decision) -> list[Block]:
     return [
         finding(decision_finding(decision)),
         Words(f"Why: {decision.reason}"),
         note(f"At the time: {decision.finding}"),
+        caution("The proposal in this review is not what was approved." * _departs(paper, decision)),
         _largest(decision_table(decision)),
     ]
 
 
 def front_of(paper: Paper) -> Front:
     decisions = (
-        Chapter("The decision taken", _taken(paper.decision))
+        Chapter("The decision taken", _taken(paper, paper.decision))
         if paper.decision
         else Chapter("Decisions asked for", or_reason(lambda: _to_decide(paper)))
     )
     parts = [
         Chapter("How we did" if paper.has_returns else "What the records are worth", _performance(paper)),
-        Chapter("Since the last meeting", _changes(paper)),
+        _changes(paper),
         decisions,
     ]
     return Front(_dates(paper), _figures(paper), parts, bool(paper.decision or paper.asked))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from components.pack.blocks import Words, note
 from core.allocation.allocation import Allocation, Plan
-from core.allocation.decision import Decision
+from core.allocation.decision import Decision, last_date
 from core.allocation.ranking import Ranking
 from core.caching import cached_property
 from core.errors import InputError
 from core.evidence.sensitivity import Sensitivity, sensitivity
+from core.meetings.since import Since
 from core.performance.performance import Performance
+from core.report.meetings import meeting_title
 from core.report.paper import NOT_SAVED, saved_sentence, version_name
 from core.review.review import Review
 from core.storage.reviews import SavedReview
@@ -25,9 +27,11 @@ class Paper:
     commentary: str = ""
     saved: SavedReview | None = None
     unlike_saved: str = NOT_SAVED  # how it departs from what was saved; empty if it does not
-    later_version: int | None = None
+    later_version: int | None = None  # of the same meeting
     decision: Decision | None = None  # the one that stands for this meeting
     last_decision: Decision | None = None
+    since: Since | None = None
+    meeting: str = ""  # its as-of date, if that is not the last return's
 
     @property
     def review(self) -> Review:
@@ -39,7 +43,11 @@ class Paper:
 
     @property
     def heading(self) -> str:
-        return self.title or USUAL_TITLE
+        return self.title or ": ".join(filter(None, [USUAL_TITLE, meeting_title(self.as_of)]))
+
+    @property
+    def as_of(self) -> str | None:
+        return self.meeting or last_date(self.review.dataset.platform)
 
     @property
     def reference(self) -> str:

@@ -1,4 +1,4 @@
-"""The pack's chapters on the whole platform: strategies, the lists, and performance."""
+"""The pack's chapters on the whole platform: strategies, the lists, changes and performance."""
 
 from functools import partial
 
@@ -21,12 +21,14 @@ from components.pack.blocks import (
 from components.pack.paper import Paper
 from components.pack.trades import judged_plans
 from components.tables import of_allocation, of_performance, of_review
+from components.tables.of_meetings import comings_table, effects_table, since_table
 from components.tables.table import Table
 from core.performance.performance import Performance
 from core.report import performance as words
 from core.report.bridge import strategies_finding
 from core.report.exposures import market_basis, market_finding
 from core.report.flags import ABOUT_FLAGS, attention_finding
+from core.report.meetings import BASIS, since_findings, since_title
 from core.report.ranks import list_findings
 
 FOREST_ROWS, FOREST_NAME_LENGTH = 45, 48
@@ -87,6 +89,18 @@ def lists(paper: Paper) -> list[Chapter]:
     if paper.has_returns:
         chapters.append(Chapter("Needs attention", or_reason(lambda: _attention(paper.performance))))
     return chapters
+
+
+def changes(paper: Paper) -> list[Chapter]:
+    if (since := paper.since) is None:
+        return []
+    tables = [comings_table(since.changes), effects_table(since.changes)] if since.changes else []
+    blocks: list[Block] = [Words(" ".join(since_findings(since)))]
+    for table in filter(len, tables):
+        blocks += [heading(table.title), Listing(table)]
+    if len(each := since_table(since)):
+        blocks += [heading("Each manager"), Listing(each), note(BASIS)]
+    return [Chapter(since_title(since), blocks)]
 
 
 def _periods(performance: Performance) -> list[Block]:

@@ -7,6 +7,7 @@ SECTIONS = {
     "trades": "Trades and holdings",
     "strategies": "Strategies",
     "lists": "The lists",
+    "changes": "The changes in full",
     "performance": "Performance",
     "managers": "Managers' pages",
     "statistics": "Appendix of statistics",

@@ -11,7 +11,7 @@ from components.tables.of_meetings import comings_table, effects_table, since_ta
 from components.tables.table import Table
 from components.workspace import Opened
 from core.meetings.changes import Changes
-from core.report.meetings import BASIS, since_findings
+from core.report.meetings import BASIS, since_findings, since_title
 
 MOST_PLAIN_ROWS = 15
 
@@ -47,7 +47,7 @@ def layout(opened: Opened) -> html.Section | None:
     ]
     details = [*(changes_in_full(since.changes) if since.changes else []), *(each if len(table) else [])]
     return section(
-        f"Since the last meeting ({since.last.title})",
+        since_title(since),
         linked_finding(" ".join(since_findings(since)), opened.review),
         folded("The changes in full", *details) if details else None,
     )

@@ -30,6 +30,10 @@ def meeting_title(as_of: str | None) -> str:
     return f"{date.fromisoformat(as_of):%B %Y}" if as_of else ""
 
 
+def since_title(since: Since) -> str:
+    return f"Since the last meeting ({since.last.title})"
+
+
 def changes_finding(changes: Changes) -> str:
     restated = list(dict.fromkeys(each.name for each in changes.restated))
     joiners = [name + " (as a candidate)" * (now == "candidate") for name, now in changes.joiners.items()]

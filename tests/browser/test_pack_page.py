@@ -51,7 +51,7 @@ def test_a_commentary_outlives_a_reload_and_is_saved_but_is_in_no_link(visitor, 
 
 def test_the_ticked_sections_are_printed(visitor, tmp_path):
     visitor.go("pack")
-    for section in ("trades", "performance", "managers", "statistics"):
+    for section in ("trades", "changes", "performance", "managers", "statistics"):
         visitor.click(f"#sections label:has([value={section}])")
     visitor.at("sections=strategies%2Clists")
     reload(visitor)

@@ -25,6 +25,7 @@ from core.meetings.changes import Changes
 from core.meetings.rolling import carried, rolled
 from core.phrases import money
 from core.report.meetings import changes_finding, meeting_title
+from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.review.review import Review
 from core.source import Source
@@ -165,6 +166,7 @@ def register(app: Dash) -> None:
             once=press.choice,
             title=press.fields["title"] or meeting_title(day),
             as_of=day,
+            commentary=checked_commentary(opened.commentary),
         )
         log.info("%r rolled %r forward to %s", user.name, made.name, day)
         redraw(
