@@ -14,7 +14,8 @@ MOST_PRINTED_ROWS, MOST_PRINTED_COLUMNS = 300, 12
 @dataclass(frozen=True)
 class Words:
     text: str
-    kind: Literal["heading", "finding", "plain", "caution", "note"] = "plain"
+    # A spare note is one that page one drops when it is full.
+    kind: Literal["heading", "finding", "plain", "caution", "note", "spare"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Listing:
     table: Table
     most: int | None = MOST_PRINTED_ROWS  # the rows that are printed. The workbook has them all.
     which: str = "first"  # what those rows are
+    whole_in: str = ""  # the section that prints them all, if one does
 
     @property
     def is_cut(self) -> bool:

@@ -93,7 +93,7 @@ def _performance(paper: Paper) -> list[Block]:
         left = [finding(said.headline), Words(said.detail), *or_reason(lambda: _results(paper))]
         return [Columns(left, [Plot(lambda: shrinkage(review))]), *warnings]
     left = [*or_reason(lambda: _results(paper)), Words(said.headline)]
-    basis = or_reason(lambda: [note(results.platform_basis(paper.performance))])
+    basis = or_reason(lambda: [Words(results.platform_basis(paper.performance), "spare")])
     return [Columns(left, [Plot(lambda: platform_growth(paper.performance))]), *warnings, *basis]
 
 
@@ -113,7 +113,7 @@ def _largest(table: Table) -> Listing:
     sizes = np.abs(next(column.values for column in table.columns if column.key == "trade"))
     order = np.argsort(-sizes, kind="stable")
     rows = np.r_[np.sort(order[:MOST_TRADES]), order[MOST_TRADES:]]
-    return Listing(table.without("target").rows_at(rows), MOST_TRADES, "largest")
+    return Listing(table.without("target").rows_at(rows), MOST_TRADES, "largest", "trades")
 
 
 def _doubts(paper: Paper) -> dict[str, str]:

@@ -23,14 +23,15 @@ from components.pack.paper import Paper
 from components.tables import of_performance as tables
 from components.tables.table import Table, text
 from core.performance.performance import Performance
-from core.phrases import counted, listed, money
+from core.phrases import counted, money
 from core.report import manager as about
 from core.report import performance as words
 from core.report.bridge import bridge_sentence, place_among_peers
 from core.report.exposures import manager_market
-from core.report.flags import flag_sentences
+from core.report.flags import flag_labels, flag_sentences
 from core.report.trades import reason_for
 
+TITLE = "Managers' pages"
 MOST_PAGES = 30
 YEARS_SHOWN = 5
 
@@ -118,17 +119,23 @@ def _page(paper: Paper, id: str, trade: str) -> Chapter:
 
 def chapters(paper: Paper) -> list[Chapter]:
     everyone, trades = paper.review.dataset.platform.roster, _trades(paper)
-    flagged = [paper.performance.roster.ids[row] for row in paper.flagged]
+    flagged = {
+        paper.performance.roster.ids[row]: flag_labels(paper.performance, row) for row in paper.flagged
+    }
     # Taken in turn, so that a long list of one kind cannot crowd out the other.
     in_turn = sorted([*enumerate(trades), *enumerate(flagged)], key=lambda pair: pair[0])
     wanted = [id for id in dict.fromkeys(id for _, id in in_turn) if id in everyone]
     shown = sorted(wanted[:MOST_PAGES], key=lambda id: everyone.names[everyone.position(id)].casefold())
+    if not shown:
+        return [Chapter(TITLE, [note("No manager is flagged or traded, so none has a page.")])]
     pages = [_page(paper, id, trades.get(id, "")) for id in shown]
-    if not pages:
-        said = "No manager is flagged or traded, so none has a page."
-    else:
-        said = f"{counted(len(wanted), 'manager')} {'is' if len(wanted) == 1 else 'are'} flagged or traded."
-        if len(wanted) > MOST_PAGES:
-            said += f" The {MOST_PAGES} with the largest trades and the most pressing flags have a page."
-        said += f" In order: {listed([each.title for each in pages])}." * (len(pages) > 1)
-    return [Chapter("Managers' pages", [Words(said)]), *pages]
+    said = f"{counted(len(wanted), 'manager')} {'is' if len(wanted) == 1 else 'are'} flagged or traded."
+    if len(wanted) > MOST_PAGES:
+        said += f" The {MOST_PAGES} with the largest trades and the most pressing flags have a page."
+    reasons = [
+        text("flags", "Flags", [flagged.get(id, "") for id in shown]),
+        text("trade", "Trade", [trades.get(id, "") for id in shown]),
+    ]
+    names = text("name", "Manager", [each.title for each in pages])
+    index = Table(TITLE, [names, *(each for each in reasons if any(each.values))])
+    return [Chapter(TITLE, [Words(said), Listing(index)]), *pages]

@@ -1,5 +1,5 @@
 // Keeps page one to one page, and draws the figures. Only the browser knows how much room words take.
-const ROOM = (247 / 25.4) * 96;
+const ROOM = (252 / 25.4) * 96;
 const SMALLEST_SHARE = 0.9; // of its usual size, to which page one shrinks before any of it moves
 const FEWEST_WORDS = 60; // of the commentary, that stay on page one
 const [SHORTEST_FIGURE, TALLEST_FIGURE] = [34, 62]; // mm
@@ -35,6 +35,7 @@ for (let height = TALLEST_FIGURE; figure && height >= SHORTEST_FIGURE; height -=
   figure.style.height = `${height}mm`;
   if (fits()) break;
 }
+if (!fits()) first.querySelectorAll(".spare").forEach((note) => note.remove());
 shrinkTo(SMALLEST_SHARE);
 if (opening && rest) carryOver();
 shrinkTo(0.5);

@@ -17,7 +17,7 @@ from core.report.paper import NO_COMMENTARY
 
 PLOTLY = ASSETS / "vendor" / "plotly-basic.min.js"
 KINDS = {"words": Words, "listing": Listing, "plot": Plot, "columns": Columns}
-SHORT_TEXT = 12  # characters, as in a date, which is never broken over two lines
+SHORT_TEXT = 16  # characters, as in a date or a strategy, which are never broken over two lines
 LONGEST_FOOT = 110
 
 

@@ -1,6 +1,7 @@
 """The pack's chapters on the capital."""
 
 import contextlib
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -74,17 +75,17 @@ def judged_plans(allocation: Allocation) -> list[Plan]:
     return plans
 
 
-def _minute(decision: Decision) -> list[Block]:
+def _minute(decision: Decision, title: str) -> list[Block]:
     return [
         Words(f"{decision_finding(decision)} Why: {decision.reason}"),
-        Listing(tables.decision_table(decision), IN_FULL),
+        Listing(replace(tables.decision_table(decision), title=title), IN_FULL),
     ]
 
 
 def _looking_back(paper: Paper, last: Decision) -> list[Block]:
     since = hindsight(last, paper.review.dataset.platform)
     outcome = [finding(hindsight_finding(last, since)), note(*hindsight_notes(since))] if since else []
-    return [heading("The last decision"), *outcome, *_minute(last)]
+    return [heading("The last decision"), *outcome, *_minute(last, "Approved last time")]
 
 
 def _proposed(allocation: Allocation) -> list[Block]:
@@ -99,7 +100,7 @@ def _trades(paper: Paper) -> list[Block]:
     allocation, policy = paper.allocation, paper.review.policy
     blocks = cautions([words.ILLUSTRATION] * allocation.portfolio.illustration)
     if paper.decision:
-        blocks += [heading("As approved"), *_minute(paper.decision)]
+        blocks += [heading("As approved"), *_minute(paper.decision, "Approved trades")]
     if policy.proposed:
         blocks += [heading("The proposal"), *or_reason(lambda: _proposed(allocation))]
     blocks += [heading("Shortlist's suggestion"), *or_reason(lambda: _suggested(allocation))]

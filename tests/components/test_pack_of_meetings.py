@@ -1,6 +1,5 @@
 """The pack of a saved review: which version it names, and what it says of earlier meetings."""
 
-
 import pytest
 from bs4 import BeautifulSoup
 
