@@ -37,6 +37,14 @@ for (let height = TALLEST_FIGURE; figure && height >= SHORTEST_FIGURE; height -=
 }
 if (!fits()) first.querySelectorAll(".spare").forEach((note) => note.remove());
 shrinkTo(SMALLEST_SHARE);
+// A part of the trades gives way to the commentary, where all of them follow.
+const excerpt = first.querySelector("[data-instead]");
+if (excerpt && !fits()) {
+  excerpt.previousElementSibling.remove();
+  excerpt.textContent = excerpt.dataset.instead;
+  first.style.zoom = 1;
+  shrinkTo(SMALLEST_SHARE);
+}
 if (opening && rest) carryOver();
 shrinkTo(0.5);
 

@@ -67,6 +67,12 @@ def test_page_one_is_one_page_and_a_long_commentary_runs_on_whole(
     assert pages(browser, "Letter") == 1
 
 
+def test_a_partial_list_of_trades_gives_way_to_the_commentary(browser, show, crowded):
+    show(pack_of(Paper(crowded, commentary=SENTENCE * 50), ["trades"]))
+    assert browser.find_elements("css selector", "#first table") == []
+    assert "“Trades and holdings” lists them." in browser.find_element("id", "first").text
+
+
 def test_no_table_is_cut_off(browser, show, crowded):
     show(pack_of(Paper(crowded)))
     beyond = browser.execute_script(
