@@ -65,14 +65,12 @@ def measure(content: bytes) -> dict[str, str]:
             "Sensitivity": (lambda: ask("evidence-view", "sensitivity"), 1),
             "Priors compared": (lambda: ask("evidence-view", "priors"), 1),
             "Data page": (lambda: client.page("data"), 1),
-            "Pack": (lambda: client.session.get(f"{url}download/pack.html").raise_for_status(), 1),
         }
         for name, (work, repeats) in steps.items():
             found[name] = duration(seconds(work, repeats))
         peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
         found["Server's peak memory"] = f"{int(peak) / 1000:,.0f} MB"
     found["`fit --json`"] = duration(command("fit", file, "--json"))
-    found["`pack`, workbook"] = duration(command("pack", file, "--out", folder / "pack.xlsx"))
     return found
 
 
@@ -82,10 +80,8 @@ def run() -> None:
 
     columns = [measure(make()) for make in DATA.values()]
     print_table(["Managers", *DATA], ([step, *(column[step] for column in columns)] for step in columns[0]))
-    pack = Path(os.environ["SHORTLIST_DATA"]) / "pack.html"
     others = {
         "`python app.py fit`, seeded": sorted(command("fit") for _ in range(3))[1],
-        "`python app.py pack`, seeded": command("pack", "--out", pack),
         "Lab, 2,000 platforms": seconds(lambda: repeat(Simulation()), 5),
     }
     print_table(["Task", "Time"], ([name, duration(value)] for name, value in others.items()))
