@@ -162,6 +162,13 @@ def _to_decide(paper: Paper) -> list[Block]:
     return [finding("Keep the holdings as they are."), Words(words.suggestion_finding(allocation))]
 
 
+def _to_decide_or_why_not(paper: Paper) -> list[Block]:
+    try:
+        return _to_decide(paper)
+    except InputError as reason:
+        return [finding("None can be put to the committee."), caution(str(reason))]
+
+
 def _departs(paper: Paper, decision: Decision) -> bool:
     """Whether the paper has a proposal other than what was approved."""
     if not (paper.asked and (plan := paper.allocation.proposed)):
@@ -185,7 +192,7 @@ def front_of(paper: Paper) -> Front:
     decisions = (
         Chapter("The decision taken", _taken(paper, paper.decision))
         if paper.decision
-        else Chapter("Decisions asked for", or_reason(lambda: _to_decide(paper)))
+        else Chapter("Decisions asked for", _to_decide_or_why_not(paper))
     )
     parts = [
         Chapter("How we did" if paper.has_returns else "What the records are worth", _performance(paper)),

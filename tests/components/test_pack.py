@@ -70,6 +70,12 @@ def test_with_no_proposal_page_one_offers_the_suggestion_and_doubles_nobody():
     assert bought and review.records.names[best] not in bought and all(row[-1] for row in trades)
 
 
+def test_limits_that_conflict_are_named_and_nothing_is_asked():
+    page = printed(allocation_with(cap=5).review, "trades", "strategies", "managers")
+    assert page.select_one(".decision .finding").text.startswith("None can be put")
+    assert "A cap of 5%" in page.select_one(".decision .caution").text and not page.select(".signatures")
+
+
 @pytest.mark.parametrize("example", [None, "returns.csv"])
 def test_with_no_capital_no_decision_on_capital_is_asked_for(example):
     review = review_from((EXAMPLES / example).read_text()) if example else seeded_review()
