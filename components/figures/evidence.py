@@ -59,11 +59,12 @@ def curves(at: Floats, named: dict[str, Floats], x_title: str, y_title: str) -> 
 
 def priors_compared(comparison: Comparison, review: Review) -> Chart:
     ends = [values[-1] for name, values in comparison.curves.items() if name != "Tweedie"]
+    record = "Net record" if comparison.approximate else "Record"
     title = (
-        f"A record of {review.number(comparison.at[-1])} with a typical error becomes"
+        f"A {record.lower()} of {review.number(comparison.at[-1])} with a typical error becomes"
         f" {review.number(min(ends))} to {review.number(max(ends))}"
     )
-    return Chart(title, curves(comparison.at, comparison.curves, "Record", "Estimate"))
+    return Chart(title, curves(comparison.at, comparison.curves, record, "Estimate"))
 
 
 def by_tau(review: Review) -> Chart:
@@ -89,11 +90,10 @@ def by_tau(review: Review) -> Chart:
         ),
         label(1, 0.02, "What the records say of τ", side="right", xref="paper", yref="paper"),
     ]
-    ends = np.interp(spread.interval(), taus, estimates[:, review.focus])
-    title = (
-        f"Over the plausible spreads, {review.focus_name} runs from {review.number(ends[0])} to"
-        f" {review.number(ends[1])}"
-    )
+    plausible = np.interp(np.linspace(*spread.interval()), taus, estimates[:, review.focus])
+    low, high = review.number(plausible.min()), review.number(plausible.max())
+    reach = f"stays at {low}" if low == high else f"runs from {low} to {high}"
+    title = f"Over the plausible spreads, {review.focus_name} {reach}"
     upward = axis("Estimate", padded(crowd, estimates[:, review.focus], share=0.1), domain=[0.24, 1])
     plot = figure(
         data,
@@ -146,7 +146,9 @@ def sampled_tau(check: Check) -> Spec:
     at = np.linspace(edges[0], edges[-1], 150)
     exact = check.exact.density(at)
     labels = [
-        label(1, 1, "Line: exact curve<br>Bars: draws", side="right", level="top", xref="paper", yref="paper")
+        label(
+            1, 1, "Line: computed curve<br>Bars: draws", side="right", level="top", xref="paper", yref="paper"
+        )
     ]
     data = [histogram(check.tau.ravel(), edges, "rgba(107,101,91,0.3)"), line(at, exact, INK, 2)]
     return figure(data, axis("Spread of true skill (τ)"), height_axis(1.25 * exact.max()), labels)

@@ -12,6 +12,7 @@ from components.shell.view import Controls
 from components.shell.widgets import (
     chart,
     finding,
+    folded,
     graph,
     linked_finding,
     manager_field,
@@ -32,7 +33,7 @@ from core.evidence.priors import compare_priors
 from core.evidence.sensitivity import sensitivity
 from core.phrases import percent
 from core.report.backtest import backtest_design, backtest_finding
-from core.report.robustness import priors_finding, priors_notes, sensitivity_finding
+from core.report.robustness import mcmc_scope, priors_finding, priors_notes, sensitivity_finding
 from core.report.weights import weights_backtest_design, weights_backtest_finding
 from core.review.review import Review
 
@@ -72,12 +73,9 @@ def _sensitivity(review: Review) -> list[Any]:
 
 def _priors(review: Review) -> list[Any]:
     comparison = review.dataset.results.get((compare_priors, review.model), lambda: compare_priors(review))
-    about = (
-        "The score is how well each prior predicts a manager who was left out of the fit. Higher is better."
-    )
-    scores = html.Div([small_table(scores_table(comparison)), notes([about, *priors_notes(comparison)])])
+    scores = html.Div([small_table(scores_table(comparison)), notes(priors_notes(comparison))])
     return [
-        finding(priors_finding(comparison)),
+        finding(priors_finding(comparison, review)),
         row(scores, chart("curves", figures.priors_compared(comparison, review)), kind="two"),
     ]
 
@@ -124,13 +122,13 @@ def layout(opened: Opened) -> list[Any]:
             row(manager_field("evidence-focus", "Manager", review, review.focus)),
             panel("sensitivity"),
         ),
-        section("Priors compared", panel("priors")),
         section(
-            "Is the computation right?",
-            html.Div(or_reason(lambda: _mcmc_controls(review))),
-            about=(
-                "The figures come from numerical integration. This check reaches the spread of skill by"
-                " another road, random sampling (MCMC)."
+            "For statisticians",
+            folded("Priors compared", panel("priors")),
+            folded(
+                "Is the computation right?",
+                notes([mcmc_scope(review)]),
+                html.Div(or_reason(lambda: _mcmc_controls(review)), id="mcmc"),
             ),
         ),
     ]
@@ -183,9 +181,9 @@ def register(app: Dash) -> None:
             _progress(state, f"Running {samplers[state['done']]}…", finished=False)
         else:
             verdict = (
-                f"Fail: {state['failed']} of the samplers did not confirm the exact curve."
+                f"Fail: {state['failed']} of the samplers did not confirm the computed figures."
                 if state["failed"]
-                else "Pass: every sampler agrees with the exact curve."
+                else "Pass: every sampler agrees with the computed figures."
             )
             _progress(state, verdict, finished=True)
         cards = Patch()

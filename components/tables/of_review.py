@@ -144,12 +144,6 @@ def sensitivity_table(result: Sensitivity, review: Review) -> Table:
             columns.append(
                 Column(key, label, [each.chance_it_helps if each else np.nan for each in effects], "chance")
             )
-    if any(each.diagnostics for each in variants):
-        sampled = [each.diagnostics for each in variants]
-        columns.append(
-            Column("ess", "Effective draws", [each.ess if each else np.nan for each in sampled], places=0)
-        )
-        columns.append(Column("rhat", "R-hat", [each.rhat if each else np.nan for each in sampled], places=3))
     return Table("Sensitivity", columns)
 
 

@@ -58,7 +58,7 @@ class Check:
         shares = np.array([np.mean(self.tau < self.exact.quantile(p)) for p in PROBABILITIES])
         errors = np.sqrt(PROBABILITIES * (1 - PROBABILITIES) / min(self.diagnostics.ess, self.tau.size / 4))
         if (np.abs(shares - PROBABILITIES) > MOST_ERRORS * errors).any():
-            return "the draws disagree with the exact curve"
+            return "the draws disagree with the computed curve"
         return "the draws disagree with the estimates" if (np.abs(self.gaps) > self.allowed).any() else None
 
 

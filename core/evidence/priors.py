@@ -8,6 +8,7 @@ from scipy.special import logsumexp
 from core.arrays import Floats, rows_of, stratified_counts
 from core.errors import InputError
 from core.model.model import Model
+from core.model.pooling import SharedEffects
 from core.platform.roster import Roster
 from core.posterior.families import FAMILIES, prior_named
 from core.posterior.prior import FEWEST_TO_LEARN
@@ -39,7 +40,7 @@ class Comparison:
     at: Floats
     curves: dict[str, Floats]  # the estimate for a record of typical error at each of `at`
     scores: list[Score]
-    approximate: bool  # the records were taken net of shared luck
+    approximate: bool  # the records were taken net of what the managers share
     why_no_tweedie: str
 
 
@@ -127,7 +128,9 @@ def compare_priors(review: Review) -> Comparison:
         )
         for name, each in pointwise.items()
     ]
-    return Comparison(at, curves, scores, not review.posterior.pool.noise.independent, why_no_tweedie)
+    pool = review.posterior.pool
+    shared = isinstance(pool, SharedEffects) or not pool.noise.independent
+    return Comparison(at, curves, scores, shared, why_no_tweedie)
 
 
 def estimates_by_tau(review: Review, taus: Floats) -> Floats:

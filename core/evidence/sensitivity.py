@@ -9,7 +9,6 @@ import numpy as np
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.outlook import Effect, Outlook
 from core.errors import InputError
-from core.posterior.diagnostics import Diagnostics
 from core.posterior.families import FAMILIES
 from core.posterior.prior import FEWEST_TO_LEARN, USUAL_NU
 from core.records.measurement import MIN_MONTHS
@@ -18,6 +17,7 @@ from core.review.review import Review
 TRIAL_CORRELATION = 0.3
 MANY = 300
 MOST_UNSEEN = 0.1  # of the money traded, in managers whom a choice leaves unranked
+UNDECIDED = ("Not proven", "Immaterial")  # the verdicts that make no case either way
 Choices = Iterator[tuple[str, Review]]
 
 
@@ -29,7 +29,6 @@ class Variant:
     high: float
     rank: int
     among: int
-    diagnostics: Diagnostics | None
     proposal: Effect | None  # of the plan on the table, if there is one and this choice can judge it
     suggestion: Effect | None  # of the trades that the review itself suggests
 
@@ -56,16 +55,20 @@ class Sensitivity:
         return found if abs(found.rank - self.base.rank) > max(1, 0.05 * self.base.among) else None
 
     def differing(self, decision: str) -> list[Variant]:
-        """The variants that give "proposal" or "suggestion" another verdict, the furthest first."""
+        """The variants that give "proposal" or "suggestion" another verdict, the most telling first."""
         if (base := getattr(self.base, decision)) is None:
             return []
         effects = [(each, effect) for each in self.variants if (effect := getattr(each, decision))]
         effects.sort(key=lambda pair: -abs(pair[1].chance_it_helps - base.chance_it_helps))
+        effects.sort(key=lambda pair: base.verdict in UNDECIDED and pair[1].verdict in UNDECIDED)
         return [each for each, effect in effects if effect.verdict != base.verdict]
 
     def overturns(self, decision: str) -> bool:
         """A case that one reasonable choice leaves unproven stays so, whatever the others say."""
-        return bool(self.differing(decision)) and getattr(self.base, decision).verdict != "Not proven"
+        if not (others := self.differing(decision)):
+            return False
+        was, now = (getattr(each, decision).verdict for each in (self.base, others[0]))
+        return was != "Not proven" and not (was in UNDECIDED and now in UNDECIDED)
 
 
 def _plan(choose: Callable[[], Plan]) -> Plan | None:
@@ -100,7 +103,6 @@ def _variant(label: str, review: Review, proposal: Plan | None, suggestion: Plan
         high,
         rank,
         mean.size,
-        review.posterior.diagnostics,
         _effect(proposal, review),
         _effect(suggestion, review),
     )
@@ -114,6 +116,13 @@ def _priors(review: Review) -> Choices:
             )
             if other.prior != review.prior:
                 yield f"{other.prior.name} prior", other
+
+
+def _models(review: Review) -> Choices:
+    if review.posterior.market is not None and review.model.premium != 0:
+        yield "No premium expected of the market", review.under(premium=0)
+    if not review.model.plain:
+        yield "The plain model", review.under(model="plain")
 
 
 def _corrections(review: Review) -> Choices:
@@ -170,6 +179,6 @@ def _without_most_influential(review: Review) -> Choices:
 def sensitivity(review: Review) -> Sensitivity:
     plans = _plan(lambda: Allocation(review).on_the_table), _plan(lambda: Allocation(review).suggested)
     variants = [_variant("As reviewed", review, *plans)]
-    for choices in (_priors, _corrections, _common_window, _without_most_influential):
+    for choices in (_priors, _models, _corrections, _common_window, _without_most_influential):
         variants += [_variant(label, other, *plans) for label, other in choices(review)]
     return Sensitivity(variants, float(np.ptp(review.focus_interval)) / 2)

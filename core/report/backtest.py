@@ -6,6 +6,7 @@ from core.evidence.backtest import Backtest
 from core.phrases import counted, decimal, percent, span
 
 TIE = 0.03
+LEANING = 0.25  # of a typical error: a mean error that is worth a sentence
 
 
 def backtest_finding(result: Backtest) -> str:
@@ -22,6 +23,9 @@ def backtest_finding(result: Backtest) -> str:
         sentences = [f"Shortlist did not win: it had {percent(gap, 0)} more error than {name}."]
     narrow = ", so they were too narrow" if coverage[-1] < 0.88 else ""
     sentences.append(f"Its 95% ranges held {percent(coverage[-1], 0)} of the outcomes{narrow}.")
+    if abs(bias := result.bias[-1]) > LEANING * np.sqrt(error[-1]):
+        side = "high" if bias > 0 else "low"
+        sentences.append(f"On average its forecasts were {decimal(abs(bias))} too {side}.")
     if not np.isnan(winners[-1]):
         who = "The best record was" if len(result.trials) == 1 else "The best records averaged"
         record, forecast, delivered = (decimal(value) for value in winners[[0, -2, -1]])

@@ -4,7 +4,7 @@ from core.allocation.allocation import Allocation
 from core.allocation.outlook import Effect
 from core.evidence.priors import Comparison
 from core.evidence.sensitivity import Sensitivity
-from core.phrases import chance, ordinal
+from core.phrases import a_chance, chance, ordinal
 from core.report.decision import tabled
 from core.review.review import Review
 
@@ -51,19 +51,48 @@ def sensitivity_finding(result: Sensitivity, review: Review) -> str:
     actions = {"proposal": tabled(Allocation(review))} if result.base.proposal else {}
     actions |= {"suggestion": "the suggested trades"} if result.base.suggestion else {}
     estimate = _on_estimate(result, review, any(map(result.overturns, actions)))
-    return " ".join([estimate, *(verdict_under_others(result, *each) for each in actions.items())])
+    verdicts = [verdict_under_others(result, *each) for each in actions.items()]
+    if actions and Allocation(review).portfolio.illustration:
+        verdicts.append("The data give no capital, so these trades are an illustration on equal holdings.")
+    return " ".join([estimate, *verdicts])
 
 
-def priors_finding(comparison: Comparison) -> str:
+def _by_scores(comparison: Comparison) -> str:
     best = min(comparison.scores, key=lambda score: score.behind).prior
     behind = [score for score in comparison.scores if score.behind > SMALLEST_GAP]
     if beaten := [score.prior for score in behind if score.behind > 2 * score.behind_se]:
         return f"The data favour the {best} prior over the {' and '.join(beaten)}."
     if behind:
-        return f"The data lean toward the {best} prior, but too few records decide that for it to be sure."
-    return "The data cannot tell these priors apart, so where their curves differ, judgement must decide."
+        return f"The data favour the {best} prior, on the strength of a few records."
+    return "The data cannot tell these priors apart."
+
+
+def priors_finding(comparison: Comparison, review: Review) -> str:
+    if (heavy := review.posterior.heavy_tails) is None:
+        in_use = f"The review uses the {review.prior.name} prior, which is a judgement."
+    else:
+        in_use = (
+            "The review does not choose: it blends the normal prior with a heavy-tailed one, to which the"
+            f" records give {a_chance(heavy)}."
+        )
+    return f"{_by_scores(comparison)} {in_use}"
 
 
 def priors_notes(comparison: Comparison) -> list[str]:
-    net = "Records here are net of the luck that managers share, which is an approximation."
-    return list(filter(None, [net * comparison.approximate, comparison.why_no_tweedie]))
+    net = (
+        "Each prior is fitted here to one population of corrected records, net of what the managers share."
+        " That is an approximation, so the curves do not give the review's estimates: Sensitivity does."
+    )
+    score = (
+        "The score is how well each prior predicts a manager who was left out of the fit. Higher is better."
+    )
+    return list(filter(None, [score, net * comparison.approximate, comparison.why_no_tweedie]))
+
+
+def mcmc_scope(review: Review) -> str:
+    learnt = " It learns the spread (τ), though you have fixed it." * (review.assumptions.tau is not None)
+    return (
+        "The estimates come from numerical integration. This check reaches them, and the spread of skill, by"
+        " another road: random sampling (MCMC) of the same model. It tests the arithmetic of the shrinking,"
+        f" not the corrections to the records or whether the model is right.{learnt}"
+    )

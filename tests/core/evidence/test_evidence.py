@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,14 @@ from core.allocation.allocation import Allocation
 from core.evidence.backtest import backtest, walk_forward
 from core.evidence.mcmc_check import run_check, samplers_for
 from core.evidence.priors import compare_priors, estimates_by_tau, leave_one_out, shrinkage_curve
-from core.evidence.sensitivity import sensitivity
+from core.evidence.sensitivity import Sensitivity, sensitivity
 from core.evidence.weights import backtest_weights
 from core.model.model import Model
 from core.posterior.families import prior_named
 from core.posterior.propagation import by_scale
 from core.records.measurement import Measurement
 from core.report.backtest import backtest_finding
-from core.report.robustness import priors_finding, sensitivity_finding
+from core.report.robustness import mcmc_scope, priors_finding, sensitivity_finding
 from core.report.weights import weights_backtest_finding
 from tests.support.books import review_with, varied_returns
 from tests.support.reviews import review_from, seeded_review, summary_csv
@@ -124,15 +125,14 @@ def test_each_curve_passes_through_its_estimates(family):
 def test_priors_are_told_apart_only_when_the_data_can():
     few = compare_priors(seeded_review())
     assert (
-        "cannot tell" in priors_finding(few)
+        "cannot tell" in priors_finding(few, seeded_review())
         and "Tweedie" not in few.curves
         and "200 or more" in few.why_no_tweedie
     )
     rng = np.random.default_rng(0)
-    many = compare_priors(
-        review_from(summary_csv(rng.laplace(0, 0.7, 2000) + rng.normal(0, 0.3, 2000), years=11))
-    )
-    assert "over the Normal" in priors_finding(many) and "Tweedie" in many.curves
+    review = review_from(summary_csv(rng.laplace(0, 0.7, 2000) + rng.normal(0, 0.3, 2000), years=11))
+    many = compare_priors(review)
+    assert "over the Normal" in priors_finding(many, review) and "Tweedie" in many.curves
 
 
 def test_estimates_by_tau():
@@ -201,3 +201,47 @@ def test_the_backtest_of_weights_knows_nothing_of_the_future():
     assert weights_backtest_finding(result).startswith("Shortlist's weights delivered")
     with pytest.raises(core.InputError, match="needs 4 years"):
         backtest_weights(review_with(returns[:47]))
+
+
+def test_sensitivity_tries_the_full_models_own_assumptions(returns):
+    review = review_from(returns.to_csv())
+    result, records = sensitivity(review), core.measure(returns)
+    means = {each.label: each.mean for each in result.variants}
+    plain = core.fit(records.estimate, records.se, corr=records.corr)
+    assert means["The plain model"] == pytest.approx(plain.mean[review.focus])
+    unpaid = Model(premium=0).fit(records).mean[review.focus]
+    assert means["No premium expected of the market"] == pytest.approx(unpaid) and unpaid < result.base.mean
+    assert "an illustration on equal holdings" in sensitivity_finding(result, review)
+    labels = {each.label for each in sensitivity(review.under(model="plain")).variants}
+    assert not labels & {"The plain model", "No premium expected of the market"}
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "overturned"),
+    [
+        (["Immaterial", "Not proven"], False),
+        (["Immaterial", "Not proven", "Supported"], True),
+        (["Supported", "Not proven"], True),
+        (["Not proven", "Supported"], False),
+    ],
+)
+def test_a_decision_falls_only_if_what_to_do_changes(verdicts, overturned):
+    variants = [SimpleNamespace(proposal=SimpleNamespace(verdict=v, chance_it_helps=0.9)) for v in verdicts]
+    assert Sensitivity(variants, 1).overturns("proposal") == overturned
+
+
+def test_the_backtest_says_when_its_forecasts_leant_one_way():
+    def said(shift):
+        rows = "".join(f"F{number},{x},3,{x + shift}\n" for number, x in enumerate(SEEDED.sharpe))
+        return backtest_finding(backtest(review_from(f"name,sharpe,years,next\n{rows}", model="plain")))
+
+    assert "0.50 too low" in said(0.5) and "0.50 too high" in said(-0.5) and "On average" not in said(0)
+
+
+def test_the_words_on_priors_and_mcmc_are_of_the_model_in_use(returns):
+    review = review_from(returns.to_csv())
+    comparison = compare_priors(review)
+    assert comparison.approximate and not compare_priors(seeded_review()).approximate
+    assert f"{review.posterior.heavy_tails:.0%} chance" in priors_finding(comparison, review)
+    assert "uses the Laplace prior" in priors_finding(comparison, review.under(prior="laplace"))
+    assert "have fixed it" in mcmc_scope(review.under(tau=0.2)) and "fixed" not in mcmc_scope(review)
