@@ -115,7 +115,7 @@ def _trades(paper: Paper) -> list[Block]:
     blocks += [
         heading("Side by side"),
         *or_reason(lambda: [Listing(tables.comparison_table(allocation, judged_plans(allocation)))]),
-        note(words.COMPARED, *notes),
+        note(words.compared(allocation.review), *notes),
     ]
     if candidates := candidates_of(allocation):
         more = [note(f"These are {MOST_CANDIDATES} of {len(candidates):,}; Managers has every estimate.")]

@@ -12,6 +12,7 @@ from core.allocation.portfolio import Portfolio
 from core.allocation.ranking import Ranking
 from core.arrays import Floats
 from core.evidence.weights import WeightsBacktest
+from core.report.decision import over_cash
 from core.report.trades import reason_for
 
 
@@ -94,7 +95,13 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
     rows = [plan.effect.after for plan in plans]
     better = [plan.effect.chance_it_helps if plan.effect.alters_mix else np.nan for plan in plans]
     figures = [
-        Column("return", "Return over cash", [row.expected_return for row in rows], "percent", 1),
+        Column(
+            "return",
+            f"Return{over_cash(allocation.review)}",
+            [row.expected_return for row in rows],
+            "percent",
+            1,
+        ),
         Column("volatility", "Volatility", [row.volatility for row in rows], "percent", 1),
         Column("sharpe", "Sharpe ratio", [row.sharpe for row in rows]),
         Column("beta", "Beta", [plan.beta for plan in plans]),

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.limits import Breach, moved
-from core.allocation.outlook import MATERIAL, Effect
+from core.allocation.outlook import MATERIAL
 from core.allocation.risk import RECENT_YEARS
 from core.errors import InputError
 from core.phrases import a_chance, counted, decimal, listed, money, percent
@@ -18,8 +18,20 @@ ILLUSTRATION = (
     "This is an illustration: the data give no capital, so each manager starts with 1 unit. Add what each"
     " holds to get trades in money."
 )
-COMPARED = "Expected of the next year, over cash. “Better” means a truly higher Sharpe ratio."
 LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
+
+
+def over_cash(review: Review) -> str:
+    return " over cash" * review.cash_is_known
+
+
+def compared(review: Review) -> str:
+    return f"Expected of the next year{over_cash(review)}. “Better” means a truly higher Sharpe ratio."
+
+
+def _no_gain(review: Review) -> str:
+    gain = "beat cash" if review.cash_is_known else "make money"
+    return f"No allocation within these limits is expected to {gain}."
 
 
 def points(change: float) -> str:
@@ -49,8 +61,9 @@ def plan_finding(action: str, plan: Plan) -> str:
             f"Immaterial: {action} is expected to move the platform's Sharpe ratio by"
             f" {points(effect.change)}, too little to decide on.{broken}"
         )
+    lose = "lose to cash" if plan.outlook.review.cash_is_known else "lose money"
     expected = (
-        "This is judged on return: the platform is expected to lose to cash, and more risk alone lifts"
+        f"This is judged on return: the platform is expected to {lose}, and more risk alone lifts"
         " a negative Sharpe ratio."
         if effect.judged_on_return
         else f"Expect {points(effect.change)} on the platform's Sharpe ratio, where face value promises"
@@ -66,8 +79,8 @@ def _from_to(before: str, after: str) -> str:
     return f"stays at {before}" if before == after else f"goes from {before} to {after}"
 
 
-def _return_and_risk(effect: Effect, unit: str) -> str:
-    was, will_be = effect.before, effect.after
+def _return_and_risk(plan: Plan) -> str:
+    was, will_be, unit = plan.effect.before, plan.effect.after, plan.limits.portfolio.roster.money
     if math.isnan(was.volatility):
         return ""
     gain = (will_be.expected_return - was.expected_return) * will_be.capital
@@ -77,18 +90,18 @@ def _return_and_risk(effect: Effect, unit: str) -> str:
     )
     in_money = f" ({money(gain, unit, signed=True)} a year)" if returns[0] != returns[1] else ""
     return (
-        f" Expected return over cash {_from_to(*returns)}{in_money}, and volatility"
+        f" Expected return{over_cash(plan.outlook.review)} {_from_to(*returns)}{in_money}, and volatility"
         f" {_from_to(*map(percent, risks))}."
     )
 
 
 def plan_detail(plan: Plan) -> str:
-    effect, unit = plan.effect, plan.limits.portfolio.roster.money
+    effect = plan.effect
     places = 2 if abs(effect.change) >= MATERIAL else 3
     ratios = (decimal(each.sharpe, places) for each in (effect.before, effect.after))
     return (
         f"The platform's expected Sharpe ratio {_from_to(*ratios)}; the 95% range of the change is"
-        f" {points(effect.low)} to {points(effect.high)}.{_return_and_risk(effect, unit)}"
+        f" {points(effect.low)} to {points(effect.high)}.{_return_and_risk(plan)}"
     )
 
 
@@ -116,7 +129,7 @@ def suggestion_finding(allocation: Allocation) -> str:
     plan, portfolio = allocation.suggested, allocation.portfolio
     effect, unit, flow = plan.effect, portfolio.roster.money, plan.limits.flow
     if not effect.trades:
-        lose = " No allocation within these limits is expected to beat cash." * effect.judged_on_return
+        lose = f" {_no_gain(allocation.review)}" * effect.judged_on_return
         return f"Shortlist suggests no trades: within these limits, none gains more than noise.{lose}"
     size = moved(portfolio.current, plan.amounts)
     share = f"{percent(size / portfolio.total, 0)} of the capital"
@@ -128,13 +141,13 @@ def suggestion_finding(allocation: Allocation) -> str:
     if not effect.alters_mix:
         return f"{opening} The mix stays as it is."
     if effect.judged_on_return:
-        lose = "No allocation within these limits is expected to beat cash. " * (effect.after.sharpe <= 0)
+        lose = f"{_no_gain(allocation.review)} " * (effect.after.sharpe <= 0)
         outcome = f"There is {a_chance(effect.chance_it_helps)} that they raise the return."
-        return f"{lose}{opening} {outcome}{_return_and_risk(effect, unit)}"
+        return f"{lose}{opening} {outcome}{_return_and_risk(plan)}"
     ratios = _from_to(decimal(effect.before.sharpe), decimal(effect.after.sharpe))
     return (
         f"{opening} The expected Sharpe ratio {ratios}, with {a_chance(effect.chance_it_helps)} that it is"
-        f" truly higher.{_return_and_risk(effect, unit)}"
+        f" truly higher.{_return_and_risk(plan)}"
     )
 
 
@@ -183,7 +196,8 @@ def limits_in_force(allocation: Allocation) -> str:
         f"at most {limits.cap / limits.total * 100:g}% in one fund",
         f"at most {allocation.review.policy.turnover:g}% of the capital moved",
         f"no ticket under {money(limits.ticket, unit)}",
-        "expected return no lower than " + ("today's" if floor is None else f"{floor:g}% over cash"),
+        "expected return no lower than "
+        + ("today's" if floor is None else f"{floor:g}%{over_cash(allocation.review)}"),
         *(
             f"{band.strategy} from {band.low / limits.total * 100:g}% to {band.high / limits.total * 100:g}%"
             for band in limits.bands

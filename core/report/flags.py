@@ -43,7 +43,7 @@ SENTENCES = {
         "looks too smooth: each {period} has a correlation of {autocorrelation} with the one"
         " before, so its risk may be understated."
     ),
-    "steady": "looks too smooth: it lost in only {losses} of {periods} {period}s. Ask how it is priced.",
+    "steady": "looks too smooth: it {lost} in only {losses} of {periods} {period}s. Ask how it is priced.",
     "twin": "is a near twin of {other}, with a correlation of {correlation}.",
 }
 LOSSES, COUNTS = ("loss", "drawdown", "worst"), ("months", "losses", "periods")
@@ -60,7 +60,8 @@ def _odds(chance: float) -> str:
 
 def flag_sentence(performance: Performance, flag: Flag) -> str:
     managers, figures = performance.managers, flag.figures
-    words = {"other": flag.other, "period": period_noun(managers.monthly)}
+    lost = "lost to cash" if performance.review.cash_is_known else "lost money"
+    words = {"other": flag.other, "period": period_noun(managers.monthly), "lost": lost}
     for name, value in figures.items():
         if name == "chance":
             words["odds"] = _odds(value)

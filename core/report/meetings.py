@@ -21,7 +21,7 @@ CAUSE_WORDS = {
 BASIS = (
     "Estimates then are the ones that were saved. Each move is split by refitting in turn: today's"
     " assumptions, facts and method on the old returns; those returns as restated; then the new returns,"
-    " which include other managers'. Returns since are summed, in excess of cash. Their range is the 95%"
+    " which include other managers'. Returns since are summed, less any cash. Their range is the 95%"
     " range that the saved estimate and volatility implied."
 )
 

@@ -50,7 +50,9 @@ def suggested_trades(allocation: Allocation) -> html.Section:
             policy_field(policy, "cap", "Cap per fund, %"),
             policy_field(policy, "turnover", "Most capital moved, %"),
             policy_field(policy, "ticket", in_unit("Smallest ticket", portfolio)),
-            policy_field(policy, "floor", "Least return over cash, %", "today's"),
+            policy_field(
+                policy, "floor", f"Least return{decision.over_cash(allocation.review)}, %", "today's"
+            ),
             policy_field(policy, "notice_from", "First day for notice", str(portfolio.start)),
             download_link("Download trades", "trades.csv"),
         ),
@@ -70,7 +72,7 @@ def _answer(
 ) -> list[Any]:
     review, bars = allocation.review, trade_bars(list(filter(None, [proposed, suggested])))
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
-    legend = "Expected of the next year, over cash. “Better” means a truly higher Sharpe ratio."
+    legend = decision.compared(review)
     return [
         html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
         linked_finding(decision.plan_finding(decision.tabled(allocation), proposed), review)
