@@ -35,14 +35,14 @@ def evolution_chart(review: Review, evolution: Evolution, returns: Returns) -> C
         over_time(
             when, evolution.low, ACCENT_WASH, 0, "95% low: %{y:.2f}", fill="tonexty", fillcolor=ACCENT_WASH
         ),
-        over_time(when, evolution.centre, GREY, 1.2, "All managers: %{y:.2f}", dash="dot"),
+        over_time(when, evolution.centre, GREY, 1.2, "Platform mean: %{y:.2f}", dash="dot"),
         over_time(when, evolution.record, INK, 1.4, "Record: %{y:.2f}") | dots,
         over_time(when, evolution.mean, ACCENT, 2.8, "Estimate: %{y:.2f}") | dots,
     ]
     lines = [
         (f"<b>Estimate {number(evolution.mean[-1])}</b>", evolution.mean, ACCENT),
         (f"Record {number(evolution.record[-1])}", evolution.record, INK),
-        (f"All managers {number(evolution.centre[-1])}", evolution.centre, GREY),
+        (f"Platform mean {number(evolution.centre[-1])}", evolution.centre, GREY),
     ]
     span = padded(evolution.record, evolution.centre, evolution.low, evolution.high, [0])
     labels = end_labels(

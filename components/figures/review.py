@@ -169,8 +169,10 @@ def tau_posterior(review: Review) -> Chart:
         )
     between = "from manager to manager" if review.model.plain else "among managers who are alike"
     title = f"True skill varies by about {number(spread.mean)} {between}"
+    if review.outlying.any() and review.prior.family != "normal":
+        title += ", outliers aside"
     if review.indistinguishable:
-        title = "True skill may not vary at all between these managers"
+        title = f"True skill may not vary at all {between}"
     if fixed is not None:
         data.append(line([fixed] * 2, [0, 0.75], ACCENT, 2, cliponaxis=False))
         labels.append(

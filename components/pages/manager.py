@@ -84,7 +84,7 @@ def _why(review: Review) -> html.Section:
 
 def _returns(performance: Performance, manager: int) -> list[Any]:
     track, since = performance.track(manager), performance.roster.invested_since[manager]
-    said = f"{words.since_invested(performance, manager)} {words.drawdown_finding(track)}"
+    said = f"{words.drawdown_finding(track)} {words.since_invested(performance, manager)}"
     hired = None if np.isnat(since) or not track.returns.dated else since
     plots = html.Div(
         [

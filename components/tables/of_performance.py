@@ -1,16 +1,18 @@
 """The tables of the platform's performance, and of one manager's."""
 
 import calendar
+from collections.abc import Sequence
 
 import numpy as np
 
 from components.tables.table import Column, Table, text
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.performance.exposures import betas_of
 from core.performance.performance import FEW, Performance
 from core.performance.periods import by_month, by_year
 from core.performance.results import Track
 from core.platform.returns import Returns
+from core.platform.roster import Roster
 from core.report.dates import date_of, period_noun
 from core.report.flags import LABELS, flag_labels, flag_sentence
 
@@ -27,6 +29,13 @@ MOST_CORRELATED = 8
 
 def _percent(key: str, label: str, values: Floats | list[float], places: int = 1) -> Column:
     return Column(key, label, values, "percent", places)
+
+
+def _managers(roster: Roster, rows: Sequence[int] | Ints | None = None) -> list[Column]:
+    """Names, and strategies where there are any, by which a grid can be filtered."""
+    at = np.arange(len(roster)) if rows is None else np.asarray(rows, dtype=int)
+    strategies = [text("strategy", "Strategy", roster.strategy[at].tolist())] * any(roster.strategy)
+    return [text("name", "Manager", [roster.names[row] for row in at]), *strategies]
 
 
 def periods_table(track: Track, invested: Track | None = None) -> Table:
@@ -64,8 +73,7 @@ def returns_table(performance: Performance, in_full: bool = False) -> Table:
     return Table(
         "Each manager's returns",
         [
-            text("name", "Manager", roster.names),
-            *[text("strategy", "Strategy", roster.strategy.tolist())] * any(roster.strategy),
+            *_managers(roster),
             *(_percent(key, labels[key], figures[key]) for key in shown),
             text("remarks", "Remarks", remarks),
         ],
@@ -77,7 +85,7 @@ def flags_table(performance: Performance) -> Table:
     return Table(
         "Needs attention",
         [
-            text("name", "Manager", [performance.roster.names[flag.manager] for flag in flags]),
+            *_managers(performance.roster, [flag.manager for flag in flags]),
             text("kind", "Flag", [LABELS[flag.kind] for flag in flags]),
             text("reason", "Why", [flag_sentence(performance, flag) for flag in flags]),
         ],
@@ -154,8 +162,7 @@ def closest_table(performance: Performance, manager: int) -> Table:
     return Table(
         "Closest managers",
         [
-            text("name", "Manager", [roster.names[row] for row in rows]),
-            *[text("strategy", "Strategy", roster.strategy[rows].tolist())] * any(roster.strategy),
+            *_managers(roster, rows),
             Column("correlation", "Correlation", alike),
         ],
     )
@@ -192,7 +199,7 @@ def alphas_table(performance: Performance) -> Table:
     return Table(
         "Beta and alpha",
         [
-            text("name", "Manager", roster.names),
+            *_managers(roster),
             *[text("market", "Against", markets)] * (len(set(markets)) > 1),
             Column("beta", "Beta", exposures.beta),
             _percent("explained", "Risk explained", fit.explained, 0),

@@ -28,7 +28,7 @@ class Evolution:
     mean: Floats
     low: Floats
     high: Floats
-    centre: Floats  # the average estimate of the managers ranked at that date
+    centre: Floats  # the platform's mean at that date
     sampled: bool  # earlier dates were fitted on MOST_PEERS managers, not all
 
 
@@ -65,8 +65,10 @@ def _evolution(review: Review, id: str) -> Evolution:
     points, dates = [], []
     for row in _earlier_rows(review, returns, manager, rows).tolist():
         known = _as_known(platform, returns, manager, slice(rows.start, row + 1))
+        # Its returns pass the checks today, so a freak ratio in its first months was no typing error.
+        then = replace(measurement, periods=(rows.start, row + 1), confirmed=measurement.confirmed | {id})
         try:
-            records = records_of(known, replace(measurement, periods=(rows.start, row + 1)))
+            records = records_of(known, then)
             at = records.roster.position(id)
         except InputError:  # not ranked at that date
             continue
@@ -74,7 +76,7 @@ def _evolution(review: Review, id: str) -> Evolution:
         dates.append(row)
     points.append((review.records, review.posterior, review.records.roster.position(id)))
     figures = [
-        (records.raw[at], post.mean[at], *np.ravel(post.marginals[[at]].interval()), post.mean.mean())
+        (records.raw[at], post.mean[at], *np.ravel(post.marginals[[at]].interval()), post.centre)
         for records, post, at in points
     ]
     record, mean, low, high, centre = np.transpose(figures)

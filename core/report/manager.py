@@ -36,9 +36,15 @@ def evolution_finding(review: Review, evolution: Evolution) -> str:
 
 def evolution_basis(evolution: Evolution) -> str:
     sample = f" Earlier dates use up to {MOST_PEERS} of the other managers." * evolution.sampled
+    today = evolution.mean[-1]
+    missed = int(((today < evolution.low) | (today > evolution.high)).sum())
+    outside = (
+        f" It lies outside the range at {missed} of the {len(evolution.mean) - 1} earlier dates: either the"
+        " manager has changed, or the range was too narrow then."
+    )
     return (
         "Each point is a fit of the returns up to that date, and of nothing later. The last is today's"
-        f" estimate.{sample}"
+        f" estimate.{outside * bool(missed)}{sample}"
     )
 
 

@@ -92,7 +92,10 @@ def platform_cautions(performance: Performance) -> str:
 
 def _holdings_used(pro_forma: ProForma) -> str:
     if pro_forma.equal:
-        return "Pro forma: no capital was given, so equal capital is assumed in each manager while it ran."
+        return (
+            "Pro forma: no capital was given, so equal capital is assumed in each manager while it ran. If"
+            " managers who closed are missing from the file, this flatters."
+        )
     if (row := pro_forma.saved_from) is None:
         return "Pro forma: today's capital is run backward, which is hindsight and omits managers since sold."
     return (

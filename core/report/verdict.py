@@ -98,10 +98,10 @@ def _cautions(review: Review) -> list[str]:
             f"With {few}, the spread of true skill (τ) cannot be learnt. "
             f"It is set at {review.number(post.tau.mean)}; try other values."
         )
-    if review.indistinguishable:
-        unlike = np.ptp(post.anchor) > post.tau.mean and not review.model.plain
+    if review.indistinguishable and (learnt := review.learnt):
+        unlike = np.ptp(learnt.anchor) > learnt.tau.mean and not review.model.plain
         cautions.append(
-            "The records cannot tell these managers apart beyond how each trades: the rest may be luck."
+            "Among managers who trade alike, luck alone could explain the differences in their records."
             if unlike
             else "The records cannot tell these managers apart: luck alone could explain their differences."
         )

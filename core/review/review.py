@@ -148,7 +148,8 @@ class Review:
 
     @cached_property
     def indistinguishable(self) -> bool:
-        if self.learnt is None or self.outlying.any():
+        """A finding about the records, so a fixed τ does not change it."""
+        if self.learnt is None or self._outlying(self.learnt).any():
             return False
         values, density, _ = self.learnt.tau.curve
         return bool(values[0] == 0 and density[0] > NO_SPREAD_PLAUSIBLE * density.max())
@@ -157,10 +158,13 @@ class Review:
     def contenders(self) -> Bools:
         return self.records.contenders
 
+    def _outlying(self, posterior: Assessment) -> Bools:
+        return np.abs(posterior.surprise) > -ndtri(RARE / 2 / len(self.records))
+
     @cached_property
     def outlying(self) -> Bools:
         """Further from the others than a normal population would put anyone."""
-        return np.abs(self.posterior.surprise) > -ndtri(RARE / 2 / len(self.records))
+        return self._outlying(self.posterior)
 
     @cached_property
     def exceptional(self) -> Bools:

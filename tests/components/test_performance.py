@@ -9,12 +9,21 @@ import pytest
 
 from components.commands.parser import run
 from components.links import manager_path
-from components.tables.of_performance import monthly_table, periods_table
+from components.tables.of_performance import (
+    alphas_table,
+    flags_table,
+    monthly_table,
+    periods_table,
+    returns_table,
+)
+from core.allocation.allocation import Allocation
+from core.performance.performance import Performance
 from core.platform.roster import Roster
+from core.report import decision
 from core.report.flags import SENTENCES, flag_sentence
 from core.report.manager import terms
 from tests.support.performance import FAULTS, clean_platform, market_world, performance_of
-from tests.support.reviews import AWKWARD_NAMES, id_of, summary_csv
+from tests.support.reviews import AWKWARD_NAMES, id_of, review_from, summary_csv
 from tests.support.server import Client, serving, text_of
 from tests.support.worlds import returns_in
 
@@ -222,3 +231,29 @@ def test_a_real_book_against_plain_pandas(real_data, capfd):
 def test_a_benchmark_that_stops_early_is_not_compared_and_says_so(command):
     said = command(changed(with_index(), slice(-3, None), -1))
     assert "while MSCI World" not in said and "MSCI World has no return for December 2014" in said
+
+
+def test_every_listing_of_managers_can_be_filtered_by_strategy():
+    returns = with_index()
+    returns["Fund 3"] = returns["Fund 3"].abs()
+    found = performance_of(returns.iloc[:, :-1], returns.iloc[:, -1:], strategy=list("ABABAB"))
+    for build in (returns_table, alphas_table, flags_table):
+        cells = {column.key: list(column.cells) for column in build(found).columns}
+        assert "Fund 3" in cells["name"]
+        assert cells["strategy"] == ["AB"[int(name[-1]) % 2] for name in cells["name"]]
+
+
+@pytest.mark.parametrize("cash", [None, "excess"])
+def test_nothing_is_said_to_beat_cash_unless_cash_is_known(cash):
+    returns = with_index().iloc[:, :-1]
+    losing = review_from((returns - 0.03).to_csv(), {"cash": cash} if cash else {})
+    steady = Performance(review_from(returns.abs().to_csv(), {"cash": cash} if cash else {}))
+    allocation = Allocation(losing)
+    sentences = [
+        decision.plan_finding("it", allocation.multiplied),
+        decision.plan_detail(allocation.multiplied),
+        decision.suggestion_finding(allocation),
+        decision.compared(losing),
+        next(flag_sentence(steady, flag) for flag in steady.checks.flags if flag.kind == "steady"),
+    ]
+    assert ["cash" in each for each in sentences] == [bool(cash)] * 5

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from core.performance import evolution
 from core.performance.evolution import evolution_of
+from core.report.manager import evolution_basis
 from tests.support.performance import review_of
 from tests.support.reviews import id_of
 from tests.support.worlds import returns_in
@@ -45,3 +48,15 @@ def test_later_returns_move_no_earlier_point_even_on_a_sample(monkeypatch):
     changed.iloc[-2:, :10], changed.iloc[-2:, 10:] = -0.1, np.nan
     first, second = (evolution_of(review_of(each, settings=FOCUS)) for each in (returns, changed))
     assert first.sampled and (first.mean[:-1] == second.mean[:-1]).all() and first.mean[-1] != second.mean[-1]
+
+
+def test_a_dazzling_start_leaves_no_gap_and_missed_ranges_are_owned_up_to():
+    returns = history()
+    returns.iloc[10:30, 0] = 0.015 + 0.004 * np.random.default_rng(0).standard_normal(20)
+    review = review_of(returns, settings=FOCUS)
+    found = evolution_of(review)
+    assert str(found.periods[0]) == "2011-10-31" and found.record[0] > 10
+    assert found.centre[-1] == review.posterior.centre
+    assert "outside" not in evolution_basis(replace(found, low=found.low - 9, high=found.high + 9))
+    high = np.where(np.arange(len(found.high)) < 2, found.mean[-1] - 0.1, 9)
+    assert "outside the range at 2 of" in evolution_basis(replace(found, low=high - 20, high=high))

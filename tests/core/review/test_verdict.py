@@ -141,3 +141,10 @@ def test_wording_of_numbers():
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):
         seeded_review(**settings)
+
+
+def test_a_fixed_spread_does_not_change_what_the_records_can_tell():
+    rows = "".join(f"F{at},{at % 2 + at / 50},10,{'AB'[at % 2]}\n" for at in range(20))
+    for tau in (None, 0, 1.2):
+        text = said(review_from(f"name,sharpe,years,strategy\n{rows}", tau=tau))
+        assert "Among managers who trade alike, luck alone" in text and "cannot tell" not in text
