@@ -4,19 +4,26 @@ import math
 
 import numpy as np
 
-from core.allocation.allocation import Allocation, Plan
+from core.allocation.allocation import SUGGESTED, UNSEEN_RETURN, Allocation, Plan
 from core.allocation.limits import Breach, moved
 from core.allocation.outlook import MATERIAL
+from core.allocation.ranking import Ranking
 from core.allocation.risk import RECENT_YEARS
 from core.errors import InputError
 from core.phrases import a_chance, counted, decimal, listed, money, percent
 from core.records.records import Records
+from core.report.paper import doubtful_purchases
 from core.review.review import Review
 
 VERBS = {0: "withdrawing", 0.5: "halving", 2: "doubling", 3: "tripling"}
 ILLUSTRATION = (
     "This is an illustration: the data give no capital, so each manager starts with 1 unit. Add what each"
     " holds to get trades in money."
+)
+# From the backtests in docs/allocation.md; a test holds it to their figures.
+TRACK_RECORD = (
+    "Allow for less: in five backtests on real returns, suggestions delivered at most 60% of the expected"
+    " gain, and in three of them none."
 )
 LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
 
@@ -51,6 +58,12 @@ def tabled(allocation: Allocation) -> str:
     return "the proposal" if allocation.proposed else multiplying(allocation)
 
 
+def _track_record(plan: Plan) -> str:
+    """Trades that are chosen for their expected gain overstate it."""
+    promises = plan.name == SUGGESTED and plan.effect.change >= MATERIAL and not plan.effect.judged_on_return
+    return f" {TRACK_RECORD}" * promises
+
+
 def plan_finding(action: str, plan: Plan) -> str:
     effect = plan.effect
     if effect.verdict == "No change":
@@ -71,7 +84,7 @@ def plan_finding(action: str, plan: Plan) -> str:
     )
     return (
         f"{effect.verdict}: {action} has {a_chance(effect.chance_it_helps)} of helping"
-        f" ({effect.confidence * 100:g}% required). {expected}{broken}"
+        f" ({effect.confidence * 100:g}% required). {expected}{_track_record(plan)}{broken}"
     )
 
 
@@ -83,12 +96,15 @@ def _return_and_risk(plan: Plan) -> str:
     was, will_be, unit = plan.effect.before, plan.effect.after, plan.limits.portfolio.roster.money
     if math.isnan(was.volatility):
         return ""
-    gain = (will_be.expected_return - was.expected_return) * will_be.capital
-    returns, risks = (
-        (percent(was.expected_return), percent(will_be.expected_return)),
-        (was.volatility, will_be.volatility),
+    rates, risks = (was.expected_return, will_be.expected_return), (was.volatility, will_be.volatility)
+    gain = rates[1] - rates[0]
+    hidden = percent(rates[0]) == percent(rates[1]) and abs(gain) >= UNSEEN_RETURN
+    returns = [percent(rate, 2 if hidden else 1) for rate in rates]
+    # After a flow, a higher rate may be less money.
+    same_capital = math.isclose(was.capital, will_be.capital)
+    in_money = f" ({money(gain * was.capital, unit, signed=True)} a year)" * (
+        same_capital and returns[0] != returns[1]
     )
-    in_money = f" ({money(gain, unit, signed=True)} a year)" if returns[0] != returns[1] else ""
     return (
         f" Expected return{over_cash(plan.outlook.review)} {_from_to(*returns)}{in_money}, and volatility"
         f" {_from_to(*map(percent, risks))}."
@@ -145,9 +161,10 @@ def suggestion_finding(allocation: Allocation) -> str:
         outcome = f"There is {a_chance(effect.chance_it_helps)} that they raise the return."
         return f"{lose}{opening} {outcome}{_return_and_risk(plan)}"
     ratios = _from_to(decimal(effect.before.sharpe), decimal(effect.after.sharpe))
+    short = f": not proven, as {effect.confidence * 100:g}% is required" * (effect.verdict == "Not proven")
     return (
         f"{opening} The expected Sharpe ratio {ratios}, with {a_chance(effect.chance_it_helps)} that it is"
-        f" truly higher.{_return_and_risk(plan)}"
+        f" truly higher{short}.{_return_and_risk(plan)}{_track_record(plan)}"
     )
 
 
@@ -212,13 +229,18 @@ def dealing_notes(plan: Plan) -> list[str]:
     return ["A purchase deals once sales have paid for it."] * any(each.deals_on for each in plan.trades)
 
 
+def _watched(allocation: Allocation) -> str:
+    names = allocation.review.records.names
+    doubts = {names[row]: "on the watch list" for row in Ranking(allocation).watch_list}
+    return doubtful_purchases(allocation.suggested, doubts)
+
+
 def suggestion_notes(allocation: Allocation) -> list[str]:
     lifted = [LIFTED[rule] for rule in allocation.suggestion.lifted]
     notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
     stuck = [each for each in allocation.suggested.breaches if each.rule in ("minimum", "maximum")]
-    return notes + [
-        f"{breach_sentence(each, allocation.suggested)} Its terms allow no cure." for each in stuck
-    ]
+    notes += [f"{breach_sentence(each, allocation.suggested)} Its terms allow no cure." for each in stuck]
+    return list(filter(None, [*notes, _watched(allocation)]))
 
 
 def _risk_notes(records: Records) -> list[str]:

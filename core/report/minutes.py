@@ -25,7 +25,7 @@ def hindsight_finding(decision: Decision, since: Hindsight) -> str:
         return f"The last decision was to make no trades. The {time} since made {amount(since.approved)}."
     side = "ahead of" if since.gain >= 0 else "behind"
     said = (
-        f"In the {time} since, the last decision is {amount(abs(since.gain))} {side}"
+        f"In the {time} since, the last decision, if dealt at once, is {amount(abs(since.gain))} {side}"
         f" doing nothing: {amount(since.approved, True)} against {amount(since.untraded, True)}."
     )
     if math.isnan(since.luck):

@@ -28,7 +28,7 @@ CURES = {
 
 def reason_for(trade: Trade) -> str:
     estimate, usual, alike = map(decimal, (trade.estimate, trade.usual_estimate, trade.correlation))
-    against = f"{estimate} against the platform's {usual}"
+    against = f"{estimate} against the average manager's {usual}"
     if trade.cures:
         return CURES[trade.cures.rule].format(trade.cures.subject)
     if trade.closest and trade.closest[1] >= OVERLAP:

@@ -72,29 +72,32 @@ def _answer(
 ) -> list[Any]:
     review, bars = allocation.review, trade_bars(list(filter(None, [proposed, suggested])))
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
-    legend = decision.compared(review)
+    doubts = decision.suggestion_notes(allocation) if suggested else []
     return [
         html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
         linked_finding(decision.plan_finding(decision.tabled(allocation), proposed), review)
         if proposed
         else None,
         or_reason(lambda: linked_finding(decision.suggestion_finding(allocation), review)),
-        row(bars and chart("trade-bars", bars), html.Div([compared, notes([legend])]), kind="two"),
+        html.P(" ".join(doubts), className="caveats") if doubts else None,
+        row(
+            bars and chart("trade-bars", bars),
+            html.Div([compared, notes([decision.compared(review)])]),
+            kind="two",
+        ),
     ]
 
 
 def _trades(allocation: Allocation) -> list[Any]:
     table = tables.trades_table(allocation.suggested)
     more = [f"The first {MOST_TRADES_SHOWN} of {len(table):,}; the download has them all."]
-    waits = ["A purchase deals once sales have paid for it."] * any(
-        each.deals_on for each in allocation.suggested.trades
-    )
+    waits = decision.dealing_notes(allocation.suggested)
     return [
         small_table(table.rows_at(range(min(len(table), MOST_TRADES_SHOWN))))
         if len(table)
         else finding("None."),
         notes(more * (len(table) > MOST_TRADES_SHOWN) + waits + [decision.limits_in_force(allocation)]),
-        notes(decision.suggestion_notes(allocation) + decision.allocation_notes(allocation)),
+        notes(decision.allocation_notes(allocation)),
     ]
 
 

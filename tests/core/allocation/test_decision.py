@@ -37,7 +37,9 @@ def test_a_decision_is_set_against_doing_nothing():
     assert found.luck == pytest.approx(
         50 * (RETURNS["Fund 1"] - RETURNS["Fund 0"]).std() * np.sqrt(3), rel=0.2
     )
-    assert hindsight_finding(decision, found).startswith("In the 3 months since, the last decision is $")
+    assert hindsight_finding(decision, found).startswith(
+        "In the 3 months since, the last decision, if dealt at once, is $"
+    )
     assert since(decision, RETURNS[:96]) is None
     assert since(replace(decision, as_of="2017-12-29")).years == 0.25
 

@@ -1,0 +1,69 @@
+"""What is said of a plan is no surer than the evidence."""
+
+import re
+
+import numpy as np
+
+from core.allocation.allocation import Allocation
+from core.report.decision import (
+    TRACK_RECORD,
+    breach_sentences,
+    plan_detail,
+    plan_finding,
+    suggestion_finding,
+    suggestion_notes,
+)
+from tests.support.books import allocation_with
+from tests.support.reviews import id_of, review_from
+from tests.support.server import ROOT
+from tests.support.worlds import frame
+
+
+def test_a_suggested_gain_comes_with_its_track_record():
+    allocation = allocation_with(proposed={id_of("Fund 0"): 0, id_of("Fund 1"): 100})
+    assert TRACK_RECORD in suggestion_finding(allocation)
+    assert TRACK_RECORD in plan_finding("it", allocation.suggested)
+    assert TRACK_RECORD not in plan_finding("it", allocation.proposed)
+    assert TRACK_RECORD not in suggestion_finding(allocation_with(turnover=0))
+
+
+def test_the_track_record_is_the_measured_one():
+    page = (ROOT / "docs" / "allocation.md").read_text(encoding="utf-8").replace("−", "-")
+    gains = re.findall(r"promised (\S+) over\s+equal weights where it delivered (\d\.\d+)", page)
+    gains += re.findall(r"\| (\+\S+) / (\S+) \|", page)
+    shares = np.array([float(delivered) / float(promised) for promised, delivered in gains])
+    assert (shares.size, (shares <= 0).sum()) == (5, 3)
+    assert f"at most {shares.max():.0%}" in TRACK_RECORD
+
+
+def test_a_suggestion_short_of_the_confidence_required_says_so():
+    assert "higher: not proven, as 99% is required." in suggestion_finding(
+        Allocation(review_from("name,sharpe,years\nA,1.5,3\nB,0.2,3\nC,0.6,3\nD,0.9,3", confidence=99))
+    )
+    assert "not proven" not in suggestion_finding(allocation_with(confidence=55))
+
+
+def test_buying_a_manager_on_the_watch_list_is_named():
+    rng = np.random.default_rng(0)
+    luck = 0.4 * rng.standard_normal((600, 6)) + rng.standard_normal((600, 1)) * [1, 1, 1, 1, 1, -1]
+    returns = frame(0.03 * (luck - luck.mean(axis=0) + np.array([1.2] * 5 + [0]) / np.sqrt(12)))
+    notes = suggestion_notes(allocation_with(returns=returns, floor=0))
+    assert notes == ["It adds to Fund 5 (on the watch list)."]
+
+
+def test_a_higher_rate_on_less_capital_is_not_called_more_money():
+    worst = allocation_with().outlook.returns.argmin()
+    detail = plan_detail(allocation_with(proposed={id_of(f"Fund {worst}"): 0}, flow=-50).proposed)
+    assert "return goes from" in detail and "a year" not in detail
+
+
+def test_a_return_that_breaks_the_floor_is_never_said_to_stay():
+    allocation, breaches = allocation_with(), 0
+    returns, now = allocation.outlook.returns, allocation.portfolio.current
+    switch = np.eye(8)[returns.argmin()] - np.eye(8)[returns.argmax()]
+    for fall in np.linspace(0.0005, 0.001, 6)[1:]:
+        for sign in (1, -1):
+            plan = allocation.plan("", now + sign * switch * fall * 400 / np.ptp(returns))
+            breaches += len(breach_sentences(plan))
+            assert "return goes from" in plan_detail(plan)
+    assert breaches == 5
