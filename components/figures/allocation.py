@@ -97,7 +97,7 @@ def weights_delivered(result: WeightsBacktest) -> Chart:
             for method, each, dash in zip(colours, earned.T, dashes, strict=True)
         ],
         axis(f"Years from {result.periods[0]}"),
-        axis("Return over cash, %", span),
+        axis("Return, less any cash, %", span),
         end_labels(dict(zip(result.methods, earned[-1], strict=True)), colours, span),
         margin={"l": 48, "r": 120, "t": 8, "b": 44},
     )

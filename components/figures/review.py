@@ -22,6 +22,7 @@ from components.figures.style import (
     safe,
     visible,
 )
+from core.model.pooling import SharedEffects
 from core.phrases import a_chance, chance, span
 from core.report.verdict import tau_plausibility
 from core.review.review import SMALL_TAU, Review
@@ -167,7 +168,8 @@ def tau_posterior(review: Review) -> Chart:
             0,
             label(plug_in, on_curve, f"Empirical Bayes {number(plug_in)}", INK, side, xshift=shift, yshift=2),
         )
-    between = "from manager to manager" if review.model.plain else "among managers who are alike"
+    shared = isinstance(review.posterior.pool, SharedEffects)
+    between = "among managers who are alike" if shared else "from manager to manager"
     title = f"True skill varies by about {number(spread.mean)} {between}"
     if review.outlying.any() and review.prior.family != "normal":
         title += ", outliers aside"

@@ -67,7 +67,7 @@ def _sensitivity(review: Review) -> list[Any]:
     plot = chart("by-tau", figures.by_tau(review)) if review.can_learn else None
     return [
         linked_finding(sensitivity_finding(result, review), review),
-        row(small_table(sensitivity_table(result, review)), plot, kind="two"),
+        row(small_table(sensitivity_table(result, review)), plot, kind="lead"),
     ]
 
 

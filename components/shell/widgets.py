@@ -93,7 +93,9 @@ def finding(text: str | list[Any], id: str | None = None) -> html.P:
 
 
 def linked_finding(text: str, review: Review) -> html.P:
-    return finding(linked(text, review.dataset.platform.roster.names))
+    roster = review.dataset.platform.roster
+    managers = [name for name, kind in zip(roster.names, roster.kind, strict=True) if kind == "manager"]
+    return finding(linked(text, managers))
 
 
 def notes(lines: Sequence[str]) -> html.P:

@@ -167,7 +167,7 @@ def weights_backtest_table(result: WeightsBacktest) -> Table:
             text("method", "Weights", list(result.methods)),
             Column("promised", "Sharpe ratio promised", result.promised),
             Column("delivered", "Delivered", result.delivered.sharpe),
-            Column("return", "Return over cash", result.delivered.annual_return, "percent", 1),
+            Column("return", "Return, less any cash", result.delivered.annual_return, "percent", 1),
             Column("volatility", "Volatility", result.delivered.volatility, "percent", 1),
             Column("turnover", "Capital moved a year", result.turnover, "percent", 0),
         ],

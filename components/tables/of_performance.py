@@ -158,12 +158,14 @@ def pairs_table(performance: Performance) -> Table:
 
 
 def closest_table(performance: Performance, manager: int) -> Table:
-    roster, (rows, alike) = performance.roster, performance.closest_to(manager)
+    roster, (rows, alike, shared) = performance.roster, performance.closest_to(manager)
+    period = period_noun(performance.managers.monthly)
     return Table(
         "Closest managers",
         [
             *_managers(roster, rows),
             Column("correlation", "Correlation", alike),
+            Column("shared", f"{period.capitalize()}s in common", shared, places=0),
         ],
     )
 

@@ -120,7 +120,7 @@ def _priors(review: Review) -> Choices:
 
 def _models(review: Review) -> Choices:
     if review.posterior.market is not None and review.model.premium != 0:
-        yield "No premium expected of the market", review.under(premium=0)
+        yield "No market premium", review.under(premium=0)
     if not review.model.plain:
         yield "The plain model", review.under(model="plain")
 

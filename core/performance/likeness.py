@@ -46,9 +46,9 @@ def average_of_others(total: Floats, *left_out: Floats) -> Floats:
     return sums / np.where(count > 0, count, np.nan)
 
 
-def most_alike(total: Floats, column: int, among: Bools, count: int) -> tuple[Ints, Floats]:
-    """The columns that are most correlated with this one, and their correlations."""
-    alike = correlations(total[:, [column]], total)[0]
+def most_alike(total: Floats, column: int, among: Bools, count: int) -> tuple[Ints, Floats, Ints]:
+    """The columns that are most correlated with this one, their correlations, and the rows in common."""
+    alike, shared = correlations(total[:, [column]], total)
     others = np.flatnonzero(among & ~np.isnan(alike) & (np.arange(len(alike)) != column))
     best = others[np.argsort(-alike[others], kind="stable")[:count]]
-    return best, alike[best]
+    return best, alike[best], shared[best]

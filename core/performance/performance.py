@@ -101,7 +101,7 @@ class Performance:
         series = self.managers.whole.select(np.array([manager]))
         return self.beside(self.roster.names[manager], series, self.benchmarks[manager])
 
-    def closest_to(self, manager: int) -> tuple[Ints, Floats]:
+    def closest_to(self, manager: int) -> tuple[Ints, Floats, Ints]:
         """Among those who are held or are candidates, over this manager's last few years."""
         monthly = self.managers.monthly
         total = monthly.total[: monthly.spans[1][manager] + 1][last_years(monthly, CORRELATION_YEARS)]

@@ -84,7 +84,8 @@ def market_basis(performance: Performance, manager: int | None = None) -> str:
     known, market = performance.review.cash_is_known, market_in_words(performance, manager)
     return (
         "Beta is how far returns move with the market. Alpha is the return a year that is left after"
-        f" {'cash and ' * known}{market}; it is shrunk as Sharpe ratios are."
+        f" {'cash and ' * known}{market}. It is a simple average, so a volatile manager compounds to less. It"
+        " is shrunk toward what similar managers earn for the same risk, which can raise it."
     ) + " No cash was subtracted, so alpha includes any return on cash." * (not known)
 
 

@@ -210,7 +210,10 @@ def since_invested(performance: Performance, manager: int) -> str:
 
 
 def closest_finding(performance: Performance, manager: int) -> str:
-    names, (rows, alike) = performance.roster.names, performance.closest_to(manager)
+    names, (rows, alike, shared) = performance.roster.names, performance.closest_to(manager)
     if not rows.size:
         raise InputError(f"No current manager has {FEWEST_SHARED} returns in common with {names[manager]}.")
-    return f"{names[manager]} moves most like {names[rows[0]]}, with a correlation of {decimal(alike[0])}."
+    return (
+        f"{names[manager]} moves most like {names[rows[0]]}, with a correlation of {decimal(alike[0])} over"
+        f" {counted(int(shared[0]), period_noun(performance.managers.monthly))}."
+    )

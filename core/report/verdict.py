@@ -80,7 +80,7 @@ def _due_diligence(review: Review) -> str | None:
     if review.exceptional[review.focus]:
         return (
             f"{review.focus_name}'s record is too good to be ordinary, and calls for due diligence: selling"
-            " insurance, stale prices and fraud all look like this until they fail, which these chances"
+            " insurance, stale prices and fraud all look like this until they fail, which the figures"
             " leave out."
         )
     others = [names[each] for each in np.flatnonzero(review.exceptional & review.contenders)]

@@ -9,6 +9,7 @@ import pytest
 
 from components.commands.parser import run
 from components.links import manager_path
+from components.shell.widgets import linked_finding
 from components.tables.of_performance import (
     alphas_table,
     flags_table,
@@ -22,6 +23,7 @@ from core.platform.roster import Roster
 from core.report import decision
 from core.report.flags import SENTENCES, flag_sentence
 from core.report.manager import terms
+from core.report.performance import closest_finding
 from tests.support.performance import FAULTS, clean_platform, market_world, performance_of
 from tests.support.reviews import AWKWARD_NAMES, id_of, review_from, summary_csv
 from tests.support.server import Client, serving, text_of
@@ -257,3 +259,18 @@ def test_nothing_is_said_to_beat_cash_unless_cash_is_known(cash):
         next(flag_sentence(steady, flag) for flag in steady.checks.flags if flag.kind == "steady"),
     ]
     assert ["cash" in each for each in sentences] == [bool(cash)] * 5
+
+
+def test_a_likeness_says_how_long_it_was_measured_over():
+    returns = with_index().iloc[:, :-1]
+    returns["Fund 1"] = (returns["Fund 0"] + returns["Fund 1"] / 10).iloc[-14:]
+    alike = returns["Fund 0"].corr(returns["Fund 1"])
+    said = closest_finding(performance_of(returns), 0)
+    assert said.endswith(f"Fund 1, with a correlation of {alike:.2f} over 14 months.")
+
+
+def test_only_managers_names_lead_to_a_page(monkeypatch):
+    monkeypatch.setattr("components.shell.widgets.link_to", str)
+    review = review_from(with_index().to_csv())
+    parts = linked_finding("Fund 0 trailed MSCI World.", review).children
+    assert [part.children for part in parts if not isinstance(part, str)] == ["Fund 0"]

@@ -210,10 +210,10 @@ def test_sensitivity_tries_the_full_models_own_assumptions(returns):
     plain = core.fit(records.estimate, records.se, corr=records.corr)
     assert means["The plain model"] == pytest.approx(plain.mean[review.focus])
     unpaid = Model(premium=0).fit(records).mean[review.focus]
-    assert means["No premium expected of the market"] == pytest.approx(unpaid) and unpaid < result.base.mean
+    assert means["No market premium"] == pytest.approx(unpaid) and unpaid < result.base.mean
     assert "an illustration on equal holdings" in sensitivity_finding(result, review)
     labels = {each.label for each in sensitivity(review.under(model="plain")).variants}
-    assert not labels & {"The plain model", "No premium expected of the market"}
+    assert not labels & {"The plain model", "No market premium"}
 
 
 @pytest.mark.parametrize(
