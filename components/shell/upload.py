@@ -13,6 +13,7 @@ from components.shell.notices import redraw, tell
 from components.shell.switch import draft_link
 from components.shell.widgets import MOST_CHOICES, field, text_input
 from components.workspace import KEY_LENGTH, workspace
+from core.allocation.decision import last_date
 from core.book.sources import KEPT, name_of, overridden
 from core.errors import InputError
 from core.numerals import typed_number
@@ -35,6 +36,10 @@ class CashQuestion(Question):
         text = "It has no cash series. What should be subtracted from the returns as cash?"
         super().__init__(text, {"Nothing: they are already in excess of cash": {"cash": EXCESS}})
         self.series = series
+
+
+class NothingNew(InputError):
+    """The files can be read, so there is no draft to mend."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +91,14 @@ class Reading:
             uploads.discard(owner, earlier.key)
         return key
 
-    def take(self, readback: ReadBack) -> tuple[dict[str, Any], str]:
+    def take(self, readback: ReadBack, after: str | None = None) -> tuple[dict[str, Any], str]:
         """Reads and stores it. Returns its view, and what was read in words."""
         space, (reading, dataset) = workspace(), self.read(readback)
+        if after and (last_date(dataset.platform) or "") <= after:
+            raise NothingNew(
+                f"It has no returns after {after}, the date of those in use. To correct them, or to add"
+                " facts, use “Add files”."
+            )
         key = reading.store(readable=True)
         space.datasets.keep(dataset, key)
         space.uploads.activate(owner_id(), key)
@@ -158,12 +168,17 @@ def answers(error: InputError, key: str, part: int, place: str) -> list[Any]:
     return buttons
 
 
-def adopt(reading: Reading, press: Press, in_place: bool = False) -> None:
-    """Opens the files if they can be read. If not, says why, above the page or `in_place` of it."""
+def adopt(reading: Reading, press: Press, in_place: bool = False, after: str | None = None) -> None:
+    """Opens the files if they can be read. If not, says why, above the page or `in_place` of it.
+
+    With `after`, their returns must run past that date.
+    """
     require_analyst()
     readback = ReadBack()
     try:
-        view, said = reading.take(readback)
+        view, said = reading.take(readback, after)
+    except NothingNew:
+        raise
     except InputError as error:
         refuse(reading, readback, error, press.view if in_place else None)
     else:

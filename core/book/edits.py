@@ -112,8 +112,8 @@ def with_edited_facts(bundle: Bundle, roster: Roster, typed: Typed) -> Bundle:
     return bundled(sources, _renamed(shared, roster, typed["name"]) if typed.get("name") else shared)
 
 
-def matched(bundle: Bundle, name: str, other: str | None) -> Bundle:
-    """With `name` taken as a spelling of `other`. None undoes that."""
+def matched(bundle: Bundle, spellings: Mapping[str, str | None]) -> Bundle:
+    """With each name taken as a spelling of the other. None undoes that."""
     shared = shared_options(bundle)
-    same = {key: value for key, value in (shared.pop("same", {}) | {name: other}).items() if value}
+    same = {key: value for key, value in (shared.pop("same", {}) | dict(spellings)).items() if value}
     return bundled(bundle.sources, shared | ({"same": same} if same else {}))

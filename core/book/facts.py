@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Ints
+from core.book.names import NOT_FOUND, positions_in
 from core.errors import InputError
-from core.platform.roster import NOT_GIVEN, Roster
+from core.platform.roster import NOT_GIVEN, Roster, ids_of
 
 AMOUNTS = ("capital", "minimum", "maximum")
 
@@ -19,6 +20,19 @@ def extended(roster: Roster, names: Sequence[str]) -> Roster:
         return roster
     whole = Roster.of([*roster.names, *names])
     return replace(with_facts(whole, roster, np.arange(len(roster)), tuple(NOT_GIVEN)), stated=roster.stated)
+
+
+def named_as_in(roster: Roster, table: Roster) -> Roster:
+    """A table may name both a firm and its fund. The column that names the records is the one to join by."""
+
+    def found(names: Sequence[str]) -> int:
+        return int((positions_in(roster.names, names) != NOT_FOUND).sum())
+
+    if found(table.names):
+        return table
+    columns = [each.tolist() for each in table.other.values() if all(each) and len(set(each)) == len(each)]
+    names: list[str] = max(columns, key=found, default=[])
+    return replace(table, names=tuple(names), ids=ids_of(names)) if found(names) else table
 
 
 def with_facts(roster: Roster, later: Roster, positions: Ints, facts: Collection[str]) -> Roster:

@@ -8,7 +8,8 @@ import numpy as np
 
 from core.arrays import Ints
 from core.book.book import Book
-from core.book.facts import extended, with_facts, without_omitted
+from core.book.continuity import check_no_hole
+from core.book.facts import extended, named_as_in, with_facts, without_omitted
 from core.book.names import NOT_FOUND, aliased, near_matches, positions_in
 from core.book.parts import Content, blamed_on, read_parts
 from core.book.sources import shared_options
@@ -129,6 +130,7 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
         undated = len(parts) == 1 and not managers[0].history.dated
         series, fitting = (managers[0], {}) if undated else _one_series(parts, options)
         platform = platform_of(series, replace(options, **stated), readback)
+        check_no_hole(platform, [each.history for each in managers])
     assert platform.returns is not None
     rows = np.flatnonzero(platform.returns.present[:, platform.roster.kind == "manager"].any(axis=1))
     return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, **fitting)
@@ -144,6 +146,7 @@ def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) ->
     platform, roster, listed, absent = book.platform, book.platform.roster, set(), []
     for content in contents:
         given = _roster_of(content.held)
+        given = named_as_in(roster, given) if isinstance(content.held, Roster) else given
         names, is_list = aliased(given.names, same), not isinstance(content.held, Series)
         places = positions_in(roster.names, names)
         # Capital must add up, even where the returns are missing.

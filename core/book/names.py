@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.platform.roster import bare_name
+from core.reading.figures import split_header
 
 NOT_FOUND = -1
 ALIKE = 0.8
@@ -46,8 +47,9 @@ def _likeness(first: str, second: str) -> float:
 def near_matches(names: Sequence[str], others: Sequence[str]) -> dict[str, str]:
     """For each name, the other that it may be a spelling of. These are to be offered, never assumed."""
     bare = {name: bare_name(name) for name in (*names, *others)}
+    owner = {name: bare_name(split_header(name)[0]) for name in bare}  # as "Elm" is of "Elm Return"
     pairs = [
-        (_likeness(bare[name], bare[other]), name, other)
+        (1 if owner[name] == owner[other] != "" else _likeness(bare[name], bare[other]), name, other)
         for name in names[: MOST_PAIRS // max(len(others), 1)]
         for other in others
     ]

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from core.book.continuity import are_few, check_frequencies, units_by_history
 from core.book.sheets import among_managers, are_references
 from core.book.sources import label_of, options_of
 from core.errors import InputError
@@ -73,6 +74,28 @@ def _series(
     return series_of(tables, replace(options, frequency=usual), readback)
 
 
+def _carried_on(
+    tables: list[Observations],
+    options: ReadOptions,
+    usual: str | None,
+    known: list[Series],
+    readback: ReadBack,
+) -> Series:
+    """Read in the light of the larger files, which are `known`."""
+    if known and not options.units and are_few(tables):
+        try:  # with no cash, a doubt about the units is not raised
+            trial = _series(tables, replace(options, cash=EXCESS), usual, told := ReadBack())
+        except InputError:
+            pass  # it is raised again below
+        else:
+            units = units_by_history(trial, known)
+            if units and (trial.doubt or units != told.facts["units"]):
+                options = replace(options, units=units)
+    series = _series(tables, options, usual, readback)
+    check_frequencies(series, known)
+    return series
+
+
 def _in_words(series: Series) -> str:
     history = series.history
     if not (history.dated and history.days.size):
@@ -101,6 +124,7 @@ def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
     }
 
     contents, usual = {}, None
+    known: list[Series] = []
     for at in sorted(
         range(len(tables)),
         key=lambda at: (at in references, -sum(each.entries.days.size for each in series[at])),
@@ -129,7 +153,8 @@ def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
                 for each in series[at]
             ]
             chosen = _as_references(names[at], options[at]) if at in references else options[at]
-            held = _series(renamed, chosen, usual, own)
+            held = _carried_on(renamed, chosen, usual, known, own)
+        known.append(held)
         own.facts["holds"] = "references" if at in references else "returns"
         own.facts["content"] = _in_words(held)
         usual = usual or next(

@@ -40,8 +40,11 @@ def are_references(names: Sequence[str], sheet: str | None) -> bool:
 
 
 def _content(cells: Cells | None) -> Part | None:
+    if not cells:
+        return None
     try:
-        return read_part(*surveyed(cells, ReadOptions(), ReadBack()), {}, ReadBack()) if cells else None
+        survey, layout = surveyed(cells, ReadOptions(), ReadBack())
+        return Roster.of([]) if layout == "managers" else read_part(survey, layout, {}, ReadBack())
     except InputError:  # it is raised again, with its question, if the sheet is read
         return None
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.book.book import Restatement
+from core.platform.calendar import DAILY
 from core.reading.series.align import month_end
 from core.reading.series.history import BY_ENTRY, History, keys_of
 
@@ -13,15 +14,18 @@ ROUNDING = 5.1e-5  # half of the last digit of 1.23%
 
 
 def _by_series(histories: Sequence[History], places: Sequence[Ints], count: int) -> dict[str, np.ndarray]:
-    """A series keeps the frequency of the file that has the most of it."""
+    """A series has the frequency of the file with most of it, or a weekly or monthly one that is slower."""
     most, per_year = np.full(count, -1), np.zeros(count)
     navs, garbled = np.zeros(count, dtype=bool), np.zeros(count, dtype=int)
+    slowest = np.full(count, np.inf)
     for history, place in zip(histories, places, strict=True):
+        paced = (history.counts > 0) & (history.per_year >= 12) & (history.per_year < DAILY)
+        np.minimum.at(slowest, place[paced], history.per_year[paced])
         longer = history.counts > most[place]
         most[place[longer]], per_year[place[longer]] = history.counts[longer], history.per_year[longer]
         np.logical_or.at(navs, place, history.navs)
         garbled[place] = history.garbled  # a later file may have mended them
-    return {"per_year": per_year, "navs": navs, "garbled": garbled}
+    return {"per_year": np.minimum(per_year, slowest), "navs": navs, "garbled": garbled}
 
 
 def spliced(

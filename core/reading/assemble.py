@@ -131,7 +131,7 @@ def _cash_in_words(choice: str | float | None, returns: Returns, needed: Bools) 
     if (lacking := needed & np.isnan(returns.cash)).any():
         raise InputError(
             f"The cash column “{choice}” has no value for {returns.period_names[lacking.argmax()]}. "
-            "Fill it in, choose other dates, or give cash as an annual rate."
+            "Fill it in, add a file that has it, choose other dates, or give cash as an annual rate."
         )
     rate = returns.cash[needed].mean() * returns.per_year if needed.any() else 0
     return f"column “{choice}”, which averages {rate:.2%} a year"

@@ -50,6 +50,17 @@ def changes_finding(changes: Changes) -> str:
     return " ".join(said) or "Nobody joined or left, nobody is late, and no return was restated."
 
 
+def to_check(changes: Changes) -> list[str]:
+    """What may be a slip in the new files, to be settled before they are accepted."""
+    doubts, near = list(changes.doubts.items()), changes.after.dataset.book.near
+    said = [f"Check {name}: {doubt}" for name, doubt in doubts[:MOST_NAMED]]
+    if others := [name for name, _ in doubts[MOST_NAMED:]]:
+        said.append(f"Check the new returns of {listed(others, MOST_NAMED)} too.")
+    if pairs := [f"“{name}” may be “{other}”" for name, other in near.items()]:
+        said.append(f"{listed(pairs, MOST_NAMED)}. If so, join them below before you accept.")
+    return said
+
+
 def moves_finding(since: Since) -> str:
     if not since.managers.size:
         return "That meeting saved no estimates of these managers, so none can be compared."

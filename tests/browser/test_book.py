@@ -17,6 +17,8 @@ def test_a_saved_book_rolls_forward_and_the_earlier_meeting_stays(visitor):
     september = visitor.until(lambda: visitor.text("#headline"))
     visitor.go("data")
     visitor.save("Platform")
+    visitor.find(".picker.roll input").send_keys(str(EXAMPLES / "book-2026-q3.xlsx"))
+    visitor.sees("It has no returns after 2026-09-30", "#notice")
     pick(visitor, "roll", EXAMPLES / "book-2026-q4.xlsx")
     changes = (
         "Spruce Credit joined. Fir Trend left. Hazel Macro is late to report. Cedar Credit restated 1 return."
@@ -63,6 +65,18 @@ def test_parts_are_added_matched_edited_and_removed(visitor, file):
     visitor.until(lambda: visitor.shows("#facts-strategy"))
     visitor.redrawn_by(lambda: visitor.click("[aria-label='Remove Facts edited here']"))
     visitor.until(lambda: visitor.column("facts", "capital", 3) == ["5", "", "7"])
+
+
+def test_names_are_joined_at_once_and_a_role_is_handed_back(visitor, file):
+    visitor.read(file(history(3).rename(columns={"Ash": "Ash Return", "Beech": "Beech LP"}).to_csv()))
+    visitor.go("data")
+    pick(visitor, "add", file("Manager,Capital\nAsh,5\nBeech,6\nCedar Credit,7\n", "managers.csv"))
+    visitor.redrawn_by(lambda: visitor.click(".match:not(:has(~ .match)) button"))
+    visitor.sees("3 managers, 1 reference", "#data-name")
+    for role, managers in (("Ignored", "2 managers"), ("Let the reader choose", "3 managers, 1 reference")):
+        visitor.give_role("Cedar Credit", role)
+        visitor.apply()
+        visitor.sees(managers, "#data-name")
 
 
 def test_kept_references_serve_a_later_upload(visitor, file):

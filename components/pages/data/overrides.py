@@ -21,6 +21,7 @@ from core.reading.readback import ReadBack
 from core.records.measurement import MIN_MONTHS
 
 HINTS = {"min_months": str(MIN_MONTHS), "record_years": "from the file"}
+ROLE_CHOICES = {"Let the reader choose": None} | {label: role for role, label in COLUMN_ROLES.items()}
 OVERRIDE = Action("override", READING)
 OPTIONS = State({"option": ALL}, "value")  # an action that calls `edited` lists this first among its states
 
@@ -84,7 +85,7 @@ def _typed_changes(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table_changes(options: dict[str, Any], held: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    role_of = {label.casefold(): role for role, label in COLUMN_ROLES.items()}
+    role_of = {label.casefold(): role for label, role in ROLE_CHOICES.items()}
     changes: dict[str, Any] = {}
     for column, label in held.get("roles", {}).items():
         if label.casefold() not in role_of:

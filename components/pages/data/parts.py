@@ -1,5 +1,6 @@
 """The files and sheets of the book, and how their names fitted together."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from components.shell.actions import Action, Press
 from components.shell.files import parts_in, picker
 from components.shell.notices import redraw
 from components.shell.upload import READING, Reading, adopt, in_use, shown
-from components.shell.widgets import aria, notes, row
+from components.shell.widgets import aria, folded, notes, row
 from core.book.book import Book
 from core.book.edits import matched
 from core.book.sources import EDITS, label_of, spliced_in
@@ -18,6 +19,7 @@ from core.report.book import joining_notes, part_in_words
 from core.source import Bundle, Source
 
 PART = Action("part", READING)
+MOST_UNFOLDED = 5
 
 
 def _adopt(reading: Reading, bundle: Bundle, press: Press) -> None:
@@ -64,16 +66,36 @@ def listing(sources: tuple[Source, ...], readback: ReadBack, chosen: int, can_ed
     ]
 
 
-def names(book: Book, same: dict[str, str], can_edit: bool) -> list[Any]:
-    offers: list[tuple[str, str, list[str | None]]] = [
-        (f"Is “{name}” the same manager as “{other}”?", "Yes, join them", [name, other])
+def _offer(said: str, label: str, spellings: Mapping[str, str | None], can_edit: bool) -> html.Div:
+    button = PART.button(label, {"same": list(spellings.items())}) if can_edit else None
+    return row(html.P(said), button, kind="controls match")
+
+
+def _near_matches(book: Book, can_edit: bool) -> list[html.Div]:
+    offers = [
+        _offer(f"Is “{name}” the same manager as “{other}”?", "Yes, join them", {name: other}, can_edit)
         for name, other in book.near.items()
     ]
-    offers += [(f"“{name}” is read as “{other}”.", "Undo", [name, None]) for name, other in same.items()]
-    lines = [html.P(note, className="caveats") for note in joining_notes(book)]
-    return lines + [
-        row(html.P(said), PART.button(label, {"same": pair}) if can_edit else None, kind="controls match")
-        for said, label, pair in offers
+    if len(offers) > 1 and can_edit:
+        offers.append(
+            _offer("Is every pair above one manager?", f"Yes, join all {len(offers):,}", book.near, True)
+        )
+    return offers
+
+
+def names(book: Book, same: dict[str, str], can_edit: bool) -> list[Any]:
+    joined = [
+        _offer(f"“{name}” is read as “{other}”.", "Undo", {name: None}, can_edit)
+        for name, other in same.items()
+    ]
+    return [
+        *(html.P(note, className="caveats") for note in joining_notes(book)),
+        *_near_matches(book, can_edit),
+        *(
+            [folded(f"{len(joined):,} names are read as others", *joined)]
+            if len(joined) > MOST_UNFOLDED
+            else joined
+        ),
     ]
 
 
@@ -84,7 +106,7 @@ def register(app: Dash) -> None:
             redraw({**press.view, "part": press.choice["show"]}, stay=True)
         elif "same" in press.choice:
             reading = in_use(press.view)
-            _adopt(reading, matched(reading.bundle, *press.choice["same"]), press)
+            _adopt(reading, matched(reading.bundle, dict(press.choice["same"])), press)
         else:
             reading, at = shown(press.view), int(press.choice["remove"])
             _adopt(reading, spliced_in(reading.bundle, slice(at, at + 1)), press)

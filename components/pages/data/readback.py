@@ -19,7 +19,6 @@ from components.workspace import Opened
 from core.book.sources import label_of, options_of
 from core.errors import InputError
 from core.phrases import counted
-from core.reading.options import COLUMN_ROLES
 from core.reading.readback import ReadBack
 from core.records.records import Records
 from core.source import Bundle, Source
@@ -40,7 +39,7 @@ def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list
         tick,
         *column_defs(managers, reason={"flex": 4, "minWidth": 260}, **{"from": narrow, "to": narrow}),
     ]
-    picker = editable("roles", choices=list(COLUMN_ROLES.values()), held=True) if can_edit else {}
+    picker = editable("roles", choices=list(overrides.ROLE_CHOICES), held=True) if can_edit else {}
     listed = [
         html.H3("Managers"),
         row(search_box("records")),

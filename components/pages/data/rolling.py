@@ -24,7 +24,7 @@ from core.errors import InputError
 from core.meetings.changes import Changes
 from core.meetings.rolling import carried, rolled
 from core.phrases import money
-from core.report.meetings import changes_finding, meeting_title
+from core.report.meetings import changes_finding, meeting_title, to_check
 from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.review.review import Review
@@ -40,9 +40,11 @@ def roll(files: list[Source], press: Press) -> None:
     from core.book.kept import refreshed  # pandas is slow to import
 
     space, reading = workspace(), in_use(press.view)
-    bundle = rolled(reading.bundle, space.open(press.view).review.dataset, parts_in(files))
+    before = space.open(press.view).review.dataset
+    bundle = rolled(reading.bundle, before, parts_in(files))
     kept = References(space.database).kept()
-    adopt(Reading(refreshed(bundle, kept.source) if kept else bundle, press.view), press, in_place=True)
+    reading = Reading(refreshed(bundle, kept.source) if kept else bundle, press.view)
+    adopt(reading, press, in_place=True, after=last_date(before.platform))
 
 
 def _new_parts(opened: Opened, saved: SavedReview) -> list[int]:
@@ -97,6 +99,7 @@ def _screen(opened: Opened, saved: SavedReview) -> html.Section:
     return section(
         f"The next meeting of “{saved.name}”",
         finding(changes_finding(changes), "changes") if changes else None,
+        *(html.P(each, className="caveats") for each in (to_check(changes) if changes else [])),
         *(changes_in_full(changes) if changes else []),
         notes(
             [

@@ -40,7 +40,7 @@ class Fact:
     rows: Ints
 
 
-def _is_ranking(survey: Survey, column: int) -> bool:
+def is_ranking(survey: Survey, column: int) -> bool:
     """As a "Position" of 1, 2, 3 is."""
     numbers = np.sort(survey.numbers(survey.table.codes[:, column]))
     return np.array_equal(numbers, np.arange(1, numbers.size + 1))
@@ -49,7 +49,7 @@ def _is_ranking(survey: Survey, column: int) -> bool:
 def give_facts(survey: Survey) -> None:
     for column in survey.free(survey.filled)[:200]:
         role = fact_named(survey.headers[column])
-        if role and (role != "capital" or (survey.amounts[column] and not _is_ranking(survey, column))):
+        if role and (role != "capital" or (survey.amounts[column] and not is_ranking(survey, column))):
             survey.give(role, [column])
 
 

@@ -8,20 +8,35 @@ from core.reading.cells.values import CellKind
 from core.reading.columns.arithmetic import Ledger
 from core.reading.columns.choice import best_of, by_arithmetic, preference, set_beside
 from core.reading.columns.dates import parsed_dates
+from core.reading.columns.estimates import candidates_by_role
 from core.reading.columns.facts import facts_of_rows, give_facts
 from core.reading.columns.names import find_rest_of_name, managers_of, named_rows
 from core.reading.columns.not_managers import not_managers
 from core.reading.columns.survey import HEADERS_READ, Survey
-from core.reading.figures import READABLE, figure_of, is_figure
+from core.reading.figures import READABLE, RETURNS, figure_of, is_figure
 from core.reading.options import ADJUSTMENTS, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Adjustment, Observations, entries_in
-from core.reading.words import means
+from core.reading.words import fact_named, means
 
 NEEDS = "A long table needs a column each for the manager, the date, and the return or NAV."
+RECORDS = ("sharpe", "se", "variance")
 SEVERAL_RATIOS = (
     "The file has several Sharpe ratios for each manager. Keep one row a manager, or give returns."
 )
+
+
+def _gives_latest_figures(survey: Survey, name: int, numeric: list[int]) -> bool:
+    """A month or two from an administrator, unlike a summary or a table of managers with its date."""
+    headers = survey.headers
+    if (
+        not survey.text[name]
+        or survey.variety(name) == 1
+        or any(candidates_by_role(survey)[role] for role in RECORDS)
+    ):
+        return False
+    figures = {figure_of(headers[c]) for c in numeric[:HEADERS_READ] if is_figure(headers[c])}
+    return bool(figures & set(RETURNS if any(map(fact_named, headers)) else READABLE))
 
 
 def recognises(survey: Survey) -> bool:
@@ -31,8 +46,10 @@ def recognises(survey: Survey) -> bool:
     if len(numeric) > 1 and all(means(survey.headers[column], "field") for column in numeric):
         return True  # one manager's return beside its NAV, or its open, high, low and close
     names = survey.columns("name") or survey.best_names() or survey.free(survey.whole)
-    if survey.variety(dates) == 1 or not names or 2 * survey.variety(names[0]) > rows:
+    if not names:
         return False
+    if survey.variety(dates) == 1 or 2 * survey.variety(names[0]) > rows:
+        return survey.variety(dates) <= 2 and _gives_latest_figures(survey, names[0], numeric)
     dates_repeat = 1.5 * survey.variety(dates) * (12 if survey.has("month") else 1) < rows
     is_named = survey.has("name") or means(survey.headers[names[0]], "name")
     has_values = any(figure_of(survey.headers[column]) in READABLE for column in numeric[:HEADERS_READ])

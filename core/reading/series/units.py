@@ -76,8 +76,8 @@ def _levels(history: History, ranked: Bools, figures: list[str]) -> Bools:
             (history.total(history.numbers < 0) > 0.1 * count) & (wandering > 1)
             | (called_returns & ~positive)
         )
-    few_and_small = count.max() <= 3 and mean[filled].max() < 0.5  # one good quarter, added to a book
-    if few_and_small or (not steady and _typical(wandering[filled]) >= 1.05):
+    good_quarter = count.max() <= 3 and (mean[filled].max() < 0.5 or not positive[filled].all())
+    if good_quarter or (not steady and _typical(wandering[filled]) >= 1.05):
         return np.zeros_like(ranked)
     raise Question.about(
         "units",

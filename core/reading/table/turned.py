@@ -20,7 +20,9 @@ def dates_across(top: Ints, labels: Ints, body: Ints, values: Values) -> tuple[I
     if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
         top, dated = labels[None], ~np.isnat(from_numbers(values.text[labels].tolist()))[None]
     dated &= (values.kind[body[:200]] == CellKind.DATE).mean(axis=0) < 0.5
-    rows = np.flatnonzero(dated.sum(axis=1) >= max(3, min(0.6 * labels.size, MANY_DATES)))[-2:]
+    few = (top == labels).all(axis=1) & (labels.size > 1) & (values.kind[labels[1:]] == CellKind.DATE).all()
+    least = max(3, min(0.6 * labels.size, MANY_DATES))
+    rows = np.flatnonzero((dated.sum(axis=1) >= least) | (few & dated[:, 1:].all(axis=1)))[-2:]
     return top[rows], dated[rows].all(axis=0) & bool(rows.size)
 
 

@@ -124,9 +124,9 @@ def test_a_near_match_is_offered_and_never_assumed():
     assert (book.book.unlisted, book.book.absent) == (["Cedar Credit"], ["Cedar Credit LP"])
     assert book.book.near == {"Cedar Credit LP": "Cedar Credit"}
     assert np.isnan(fact(book, "capital")["Cedar Credit"]) and np.nansum(book.platform.roster.capital) == 100
-    joined = matched(bundle, "Cedar Credit LP", "Cedar Credit")
+    joined = matched(bundle, {"Cedar Credit LP": "Cedar Credit"})
     assert fact(load(joined), "capital")["Cedar Credit"] == 30
-    assert matched(joined, "Cedar Credit LP", None).key == bundle.key
+    assert matched(joined, {"Cedar Credit LP": None}).key == bundle.key
 
 
 def test_names_that_only_punctuation_tells_apart_stay_apart():

@@ -1,0 +1,94 @@
+"""New months, as administrators send them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import InputError
+from core.meetings.changes import Changes
+from core.reading.options import Question
+from core.report.meetings import to_check
+from core.review.review import Review
+from tests.support.quarters import book_of, csv, history
+
+WHOLE = history()
+WHOLE.loc["2026-12-31", "Oak"] = -0.01
+
+
+def returns_of(*tables):
+    platform = book_of(*(csv(table, f"{at}.csv") for at, table in enumerate(tables))).platform
+    return pd.DataFrame(platform.returns.total, columns=platform.roster.names)[WHOLE.columns].to_numpy()
+
+
+def by_day(months):
+    """Each month's return spread over its weekdays."""
+    days = pd.bdate_range(months.index[0].replace(day=1), months.index[-1], name="Date")
+    each = months.reindex(days, method="bfill")
+    noise = each * 0 + np.random.default_rng(0).normal(0, 0.005, each.shape) * (each.columns != "RF")
+    monthly = noise.groupby(days.to_period("M"))
+    return np.expm1(np.log1p(each) / monthly.transform("count") + noise - monthly.transform("mean"))
+
+
+def long(months):
+    return months.stack().rename("Return").rename_axis(["Date", "Fund"]).reset_index()
+
+
+def turned(months):
+    return months.T.rename_axis("Fund").to_csv(date_format="%b-%y")
+
+
+@pytest.mark.parametrize("months", [1, 2, 3])
+@pytest.mark.parametrize("scale", [1, 100])
+@pytest.mark.parametrize("form", [pd.DataFrame.copy, long, turned])
+def test_a_few_months_append_in_any_form(form, scale, months):
+    assert returns_of(WHOLE[:-months], form(WHOLE[-months:] * scale)) == pytest.approx(WHOLE.to_numpy())
+
+
+@pytest.mark.parametrize(("written", "meant"), [(0.13, 0.13), (-0.09, -0.09), (-4.5, -0.045)])
+def test_one_return_takes_its_units_from_the_managers_history(written, meant):
+    lively = WHOLE.assign(Ash=WHOLE.Ash * 3)
+    new = lively[-1:][["Ash", "RF"]].assign(Ash=written, RF=0.002 * written / meant)
+    assert returns_of(lively[:-1], new)[-1, 0] == pytest.approx(meant)
+
+
+def test_units_that_the_history_leaves_open_are_asked_about():
+    with pytest.raises(Question, match="large for decimals and small for percentages"):
+        returns_of(WHOLE[:-3], WHOLE[-3:][["Ash", "RF"]].assign(Ash=[0.15, -0.14, 0.16]))
+
+
+@pytest.mark.parametrize("daily_first", [True, False])
+def test_days_and_months_of_one_manager_are_compared_as_months(daily_first):
+    tables = (by_day(WHOLE[:-3]), WHOLE[-3:]) if daily_first else (WHOLE[:-3], by_day(WHOLE[-3:]))
+    assert returns_of(*tables)[:, :-1] == pytest.approx(WHOLE.to_numpy()[:, :-1])
+
+
+def test_a_month_does_not_count_twice_beside_its_own_days():
+    with pytest.raises(InputError, match="over some of the same dates"):
+        returns_of(WHOLE, by_day(WHOLE[-3:]))
+
+
+def test_quarters_do_not_pass_for_months():
+    with pytest.raises(Question, match="Ash is quarterly here and monthly in another file"):
+        returns_of(WHOLE[:-9], WHOLE[-7::3])
+
+
+def test_months_that_fall_between_the_files_are_named():
+    with pytest.raises(InputError, match="No file has returns for 2026-10 to 2026-11"):
+        returns_of(WHOLE[:-3], WHOLE[-1:])
+    assert np.isnan(returns_of(WHOLE[:-3].drop(WHOLE.index[9]), WHOLE[-3:])[9]).all()
+
+
+def test_slips_in_new_months_are_named_before_they_are_accepted():
+    new = (
+        WHOLE[-3:]
+        .rename(columns={"Cedar Credit": "Cedar Credt"})
+        .assign(Elm=[0.01, 0.33, 0], Fir=[3.3, 0, 0.01])
+    )
+    old = csv(WHOLE[:-3])
+    said = to_check(Changes(book_of(old).platform, Review.of(book_of(old, csv(new, "new.csv")), {})))
+    assert (
+        said[0]
+        == f"Check Elm: +33.0% in 2026-11, where a usual period moves {WHOLE.Elm[:-3].std(ddof=0):.1%}."
+    )
+    assert said[1].startswith("Check Fir: +330.0% in 2026-10") and said[1].endswith("It is left out.")
+    assert said[2:] == ["“Cedar Credt” may be “Cedar Credit”. If so, join them below before you accept."]
