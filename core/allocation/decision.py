@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.allocation.allocation import Plan
+from core.allocation.portfolio import Portfolio
+from core.arrays import Floats
 from core.errors import InputError
 from core.platform.platform import Platform
 
@@ -79,6 +81,22 @@ def decision_on(plan: Plan, finding: str, reason: str, approved_by: str) -> Deci
         float(change @ outlook.returns) if known else None,
         outlook.risk.spread(change) if known else None,
     )
+
+
+def approved_amounts(decision: Decision, portfolio: Portfolio) -> Floats:
+    """The whole book: one that it did not name holds nothing. One that cannot be traded stays as it is."""
+    holdings = decision.holdings
+    return np.where(
+        portfolio.tradable, [holdings.get(id, 0) for id in portfolio.roster.ids], portfolio.current
+    )
+
+
+def not_yet_traded(decision: Decision, portfolio: Portfolio) -> list[str]:
+    """The managers that it traded, and who still hold just what they held before it."""
+    before, now = dict(zip(decision.ids, decision.before, strict=True)), portfolio.current
+    same = np.isclose(now, [before.get(id, np.nan) for id in portfolio.roster.ids], atol=0)
+    rows = np.flatnonzero(same & ~np.isclose(now, approved_amounts(decision, portfolio), atol=0))
+    return [portfolio.roster.names[row] for row in rows]
 
 
 @dataclass(frozen=True)

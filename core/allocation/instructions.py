@@ -1,16 +1,18 @@
 """A proposal as a member would say it: "redeem Garrick, trim Nash by 20m, put 28m into Vantage"."""
 
 import re
+from difflib import get_close_matches
 
 import numpy as np
 
-from core.allocation.portfolio import Portfolio
+from core.allocation.portfolio import Portfolio, no_estimate
 from core.arrays import Floats
 from core.errors import InputError
 from core.phrases import listed, money
 from core.platform.roster import bare_name
 
 LONGEST = 2000
+LIKE_A_NAME = 0.75
 AMOUNT = r"(?P<amount>(?:[a-z]{0,3}[$€£¥₹₩]? ?)\.?\d[\d,.' ]*?(?: ?(?:%|[a-z]+))?)"
 OUT, IN = "redeem|sell|take|withdraw|trim|cut|reduce", "put|add|invest|allocate|buy"
 # The first form that fits is taken. Money leaves `source` and reaches `target`.
@@ -37,19 +39,27 @@ EXAMPLES = "“redeem A”, “trim A by 20”, “put 20 into A”, “move 20 
 
 def manager_called(portfolio: Portfolio, said: str) -> int:
     """By the whole name, or by whole words that only one name has."""
-    names, wanted = portfolio.roster.names, [bare_name(word) for word in said.split()]
+    names = (*portfolio.roster.names, *portfolio.unranked_candidates)
+    wanted = [bare_name(word) for word in said.split()]
 
     def has_words(name: str) -> bool:
         return f" {' '.join(wanted)} " in f" {' '.join(map(bare_name, name.split()))} "
 
     for fits in (said.__eq__, lambda name: bare_name(name) == bare_name(said), has_words):
         if len(rows := [row for row, name in enumerate(names) if fits(name)]) == 1:
+            if rows[0] >= len(portfolio):
+                raise InputError(no_estimate(names[rows[0]]))
             return rows[0]
         if rows:
             raise InputError(f"“{said}” could be {listed([names[row] for row in rows], 4)}. Say which.")
-    raise InputError(
-        f"No manager is called “{said}”. To consider a new one, add its returns on the Data page."
+    spellings = {bare_name(part): name for name in names for part in (name, name.split()[0])}
+    near = get_close_matches(bare_name(said), spellings, 1, LIKE_A_NAME)
+    advice = (
+        f"Did you mean {spellings[near[0]]}?"
+        if near
+        else "To consider a new one, add its returns on the Data page."
     )
+    raise InputError(f"No manager is called “{said}”. {advice}")
 
 
 def _follow(instruction: str, portfolio: Portfolio, amounts: Floats) -> None:

@@ -17,6 +17,10 @@ from core.review.review import Review
 MOST_MILLIONS = 10_000
 
 
+def no_estimate(name: str) -> str:
+    return f"{name} has no estimate, so a trade in it cannot be judged. The Data page says why."
+
+
 @dataclass(frozen=True, eq=False)
 class Portfolio:
     """The ranked managers, in the records' order, and then those who hold capital but cannot be ranked."""
@@ -27,6 +31,7 @@ class Portfolio:
     funds: Ints  # the position of the manager that stands for each one's fund
     stand_in: Bools  # where no capital is given, and one unit takes its place
     start: np.datetime64  # the first day on which notice can be given
+    unranked_candidates: tuple[str, ...]  # by name; they hold nothing, so they are not in the roster
 
     def __len__(self) -> int:
         return len(self.roster)
@@ -49,7 +54,8 @@ class Portfolio:
 
     @cached_property
     def candidate(self) -> Bools:
-        return (self.roster.standing == "candidate") & (self.current == 0)
+        """As in a file, so once its capital is edited to nothing: only a proposal may hire it back."""
+        return self.roster.active & (self.roster.status != "held") & (self.current == 0)
 
     @cached_property
     def locked(self) -> Bools:
@@ -104,7 +110,7 @@ class Portfolio:
     def why_not_traded(self, row: int) -> str:
         name = self.roster.names[row]
         if not self.is_ranked[row]:
-            return f"{name} has no estimate, so a trade in it cannot be judged."
+            return no_estimate(name)
         gone = "has closed" if self.roster.standing[row] == "closed" else "was terminated"
         return f"{name} {gone}, so it cannot be traded."
 
@@ -140,4 +146,8 @@ def portfolio_of(review: Review) -> Portfolio:
     for id, amount in review.policy.capital:
         current[row := roster.position(id)], stand_in[row] = amount, False
     funds = _funds(roster, review.records.twin_of)
-    return Portfolio(roster, len(ranked), current * roster.active, funds, stand_in, _first_day(review))
+    hopefuls = np.flatnonzero((everyone.kind == "manager") & (everyone.standing == "candidate"))
+    waiting = tuple(everyone.names[row] for row in hopefuls if everyone.ids[row] not in roster)
+    return Portfolio(
+        roster, len(ranked), current * roster.active, funds, stand_in, _first_day(review), waiting
+    )

@@ -3,7 +3,8 @@
 import math
 from datetime import datetime
 
-from core.allocation.decision import Decision, Hindsight
+from core.allocation.decision import Decision, Hindsight, approved_amounts, not_yet_traded
+from core.allocation.portfolio import Portfolio
 from core.phrases import counted, listed, money
 
 
@@ -44,3 +45,34 @@ def hindsight_notes(since: Hindsight) -> list[str]:
         since.unreported
     )
     return ["Trades are counted from the meeting's date, as if no notice were needed.", *missing]
+
+
+def stale_holdings(decision: Decision, portfolio: Portfolio) -> str:
+    if not (names := not_yet_traded(decision, portfolio)):
+        return ""
+    return (
+        f"The current holdings do not show the last decision's trades in {listed(names, 4)}. If those were"
+        " made, bring the holdings up to date before you trade again."
+    )
+
+
+def adoption(decision: Decision, portfolio: Portfolio) -> str:
+    """`portfolio` is the book before the decision's amounts replace it."""
+    amounts, roster = approved_amounts(decision, portfolio), portfolio.roster
+    was, now = (money(total, roster.money) for total in (portfolio.total, amounts.sum()))
+    taken = dict(zip(roster.ids, amounts, strict=True))
+    unplaced = [
+        f"{name} ({money(amount, decision.money)})"
+        for id, name, amount in zip(decision.ids, decision.names, decision.after, strict=True)
+        if not math.isclose(taken.get(id, 0), amount)
+    ]
+    emptied = [
+        f"{name} ({money(held, roster.money)})"
+        for id, name, held in zip(roster.ids, roster.names, portfolio.current, strict=True)
+        if held and not taken[id] and id not in decision.ids
+    ]
+    return (
+        f"The holdings are now those approved, without the returns since: {now} in all, against {was} before."
+        + f" Not in the decision, and so set to nothing: {listed(emptied, 8)}." * bool(emptied)
+        + f" Approved, but now closed or not ranked, and so not set: {listed(unplaced, 8)}." * bool(unplaced)
+    )

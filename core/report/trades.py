@@ -66,6 +66,11 @@ def candidate_finding(candidate: Candidate) -> str:
     ) + f" Its closest holdings, by correlation, are {listed(closest)}." * bool(closest)
 
 
+def unranked_candidates(allocation: Allocation) -> str:
+    names = allocation.portfolio.unranked_candidates
+    return f"Candidates with no estimate yet: {listed(names, 8)}. The Data page says why." * bool(names)
+
+
 def funding_finding(candidate: Candidate, amount: float, source: str = EVERYONE) -> str:
     plan, roster = candidate.funded(amount, source), candidate.allocation.portfolio.roster
     sources = {EVERYONE: "all who can deal, pro rata,", NEW_MONEY: "new money"}

@@ -25,6 +25,7 @@ def layout(opened: Opened) -> list[Any]:
         CONTROLS.stores(opened.view),
         changes_store(),
         title,
+        decision.warning(),
         plans.answer(),
         decision.last_time(opened),
         proposal.layout(allocation),

@@ -14,6 +14,7 @@ from components.shell.widgets import (
     choice_field,
     finding,
     linked_finding,
+    notes,
     number_field,
     or_reason,
     panel,
@@ -25,20 +26,21 @@ from core.allocation.allocation import Allocation
 from core.allocation.candidates import EVERYONE, NEW_MONEY, Candidate, candidates_of
 from core.errors import InputError
 from core.report.decision import plan_detail
-from core.report.trades import candidate_finding, funding_finding
+from core.report.trades import candidate_finding, funding_finding, unranked_candidates
 
 HIRE = Action("hire", "Updating…")
 FIELDS = ("candidate-who", "candidate-amount", "candidate-source")
 NONE_YET = (
     "There is no candidate. To consider a manager, add its returns on the Data page as one more file, and"
-    " give it a strategy and the date on which its record went live."
+    " under “Facts about managers” give it a strategy and, as “Invested since”, the date it went live."
 )
 
 
 def layout(allocation: Allocation) -> html.Section:
     portfolio, roster = allocation.portfolio, allocation.portfolio.roster
+    unranked = unranked_candidates(allocation)
     if not (found := candidates_of(allocation)[:MOST_CHOICES]):
-        return section("Candidates", html.P(NONE_YET, className="about"))
+        return section("Candidates", html.P(unranked or NONE_YET, className="about"))
     choices = {roster.ids[each.row]: each.name for each in found}
     payers = [
         each
@@ -58,6 +60,7 @@ def layout(allocation: Allocation) -> html.Section:
             HIRE.button("Add to the proposal", id="hire-candidate"),
         ),
         panel("candidate"),
+        notes([unranked]) if unranked else None,
         HIRE.store(),
     )
 

@@ -9,7 +9,7 @@ from dash import Dash, Output, State, html
 from components.access.identity import current_user, require_analyst
 from components.address import View
 from components.history import decisions_of
-from components.pages.allocation.settings import CONTROLS, change
+from components.pages.allocation.settings import CONTROLS
 from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw
 from components.shell.widgets import (
@@ -26,10 +26,11 @@ from components.shell.widgets import (
 from components.tables.of_allocation import decision_table
 from components.workspace import Opened, link_of, review_of, workspace
 from core.allocation.allocation import CURRENT, PROPOSED, SUGGESTED, Allocation
-from core.allocation.decision import Decision, decision_on, hindsight
+from core.allocation.decision import Decision, approved_amounts, decision_on, hindsight
+from core.allocation.portfolio import portfolio_of
 from core.errors import InputError
 from core.report.decision import breach_sentences, plan_finding
-from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
+from core.report.minutes import adoption, decision_finding, hindsight_finding, hindsight_notes, stale_holdings
 from core.report.paper import checked_commentary
 from core.report.snapshot import Snapshot
 from core.storage.decisions import Decisions
@@ -48,6 +49,10 @@ def _minute(decision: Decision) -> list[Any]:
         notes([f"At the time: {decision.finding}"]),
         folded("The trades that were approved", small_table(table)) if len(table) else None,
     ]
+
+
+def warning() -> html.Div:
+    return html.Div(id="stale-holdings")
 
 
 def last_time(opened: Opened) -> html.Section | None:
@@ -116,6 +121,13 @@ def register(app: Dash) -> None:
         names = [PROPOSED] * bool(policy.proposed) + [each.name for each in policy.scenarios] + [SUGGESTED]
         return [*({"value": name, "label": name} for name in names), {"value": CURRENT, "label": "No trades"}]
 
+    @app.callback(Output("stale-holdings", "children"), CONTROLS.view)
+    def warn(view: View) -> html.P | None:
+        opened = workspace().open(view)
+        decision = decisions_of(opened).last
+        said = decision and stale_holdings(decision, portfolio_of(opened.review))
+        return html.P(said, className="caveats") if said else None
+
     @RECORD.handler(app, State("decision-plan", "value"))
     def record(press: Press, name: str | None) -> None:
         user, space = require_analyst(), workspace()
@@ -132,6 +144,7 @@ def register(app: Dash) -> None:
     def adopt(press: Press) -> None:
         opened = workspace().open(press.view)
         if decision := decisions_of(opened).last:
-            roster = opened.review.records.roster
-            held = {id: amount for id, amount in decision.holdings.items() if id in roster}
-            change(capital=dict(opened.review.policy.capital) | held)
+            portfolio = portfolio_of(opened.review)
+            changes = portfolio.changes_in(approved_amounts(decision, portfolio))
+            capital = dict(opened.review.policy.capital) | changes
+            redraw({**press.view, "capital": capital}, adoption(decision, portfolio))

@@ -5,8 +5,8 @@ import pytest
 
 from core import InputError
 from core.allocation.allocation import Allocation
-from core.allocation.decision import decision_on, hindsight
-from core.report.minutes import decision_finding, hindsight_finding
+from core.allocation.decision import approved_amounts, decision_on, hindsight
+from core.report.minutes import adoption, decision_finding, hindsight_finding, stale_holdings
 from core.source import SEEDED
 from core.storage.database import Database
 from core.storage.decisions import Decisions
@@ -48,6 +48,26 @@ def test_an_inflow_is_no_gain_and_a_leaver_is_named():
     pro_rata = {id_of(name): 60 for name in RETURNS}
     assert since(decided(proposed=pro_rata, flow=80)).gain == pytest.approx(0)
     assert since(decided(), RETURNS.drop(columns="Fund 0")).unreported == ["Fund 0"]
+
+
+def test_holdings_that_miss_the_last_decision_are_named():
+    def said(*capital):
+        return stale_holdings(
+            decided(), allocation_with({"capital": [*capital, *[50] * 6]}, RETURNS).portfolio
+        )
+
+    assert "trades in Fund 0 and Fund 1." in said(50, 50)
+    assert "trades in Fund 1." in said(0, 50)
+    assert said(0, 100) == said(0, 104.2) == ""
+
+
+def test_a_decisions_holdings_replace_the_whole_book_and_no_money_moves_unsaid():
+    returns = RETURNS.drop(columns="Fund 7").assign(Vantage=RETURNS["Fund 7"])
+    portfolio = allocation_with({"capital": [0, *[50] * 6, 29]}, returns).portfolio
+    assert approved_amounts(decided(), portfolio).tolist() == [0, 100, *[50] * 5, 0]
+    said = adoption(decided(), portfolio)
+    assert "$350m in all, against $329m before" in said
+    assert "nothing: Vantage ($29m)." in said and "not set: Fund 7 ($50m)." in said
 
 
 def test_what_cannot_be_recorded():

@@ -13,7 +13,7 @@ from core.allocation.instructions import after_instructions
 from core.phrases import money
 from core.report.decision import allocation_notes, proposal_line, suggestion_finding
 from core.report.snapshot import Snapshot
-from core.report.trades import candidate_finding, funding_finding, reason_for
+from core.report.trades import candidate_finding, funding_finding, reason_for, unranked_candidates
 from core.review.policy import Policy
 from tests.support.books import allocation_with, varied_returns
 from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
@@ -56,6 +56,8 @@ def test_a_proposal_is_read_as_it_is_said(said, amounts):
     [
         ("redeem Futures", "could be Garrick Futures and Vantage Futures"),
         ("redeem Garr", "No manager is called “Garr”"),
+        ("redeem Garick", "Did you mean Garrick Futures"),
+        ("put 5 into Radley", "add its returns on the Data page"),
         ("trim Garrick by 60m", r"holds \$50m, so \$60m cannot"),
         ("trim Garrick by 10%", "Give it in money"),
         (" ", "Write the trades first"),
@@ -233,6 +235,23 @@ def test_a_candidate_has_one_estimate_and_is_funded_from_a_stated_source():
     assert "putting $35m into Radley from Fund 5" in funding_finding(candidate, 35, id_of("Fund 5"))
     with pytest.raises(InputError, match=r"holds only \$50m"):
         candidate.funded(60, id_of("Fund 5"))
+
+
+def test_a_candidate_too_new_to_rank_is_not_called_unknown():
+    returns = varied_returns(np.random.default_rng(1)).rename(columns={"Fund 7": "Vantage Futures"})
+    returns.iloc[:-3, 7] = np.nan
+    allocation = allocation_with({"capital": [50] * 7 + [np.nan]}, returns)
+    assert "no estimate yet: Vantage Futures." in unranked_candidates(allocation)
+    with pytest.raises(InputError, match="Vantage Futures has no estimate"):
+        after_instructions("put 28 into Vantage", allocation.portfolio, allocation.portfolio.current)
+
+
+def test_a_manager_edited_to_nothing_is_not_hired_back():
+    best = allocation_with().suggested.trades[-1].row
+    edited = allocation_with(capital={id_of(f"Fund {best}"): 0})
+    filed = allocation_with({"capital": np.where(np.arange(8) == best, 0, 50.0)})
+    assert edited.suggested.amounts[best] == 0
+    assert edited.suggested.amounts == pytest.approx(filed.suggested.amounts)
 
 
 def test_scenarios_survive_a_link():
