@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from core.arrays import Bools, Floats
 from core.caching import cached_property
 from core.errors import InputError
-from core.posterior.diagnostics import Diagnostics
 from core.posterior.mixture import Mixture
 from core.posterior.prior import Prior, ScaleMixture
 from core.posterior.spread import Spread
@@ -58,9 +57,7 @@ class Posterior:
     tau: Spread
     population: Population
     batches: Callable[[], Iterator[Floats]]  # joint draws, (draws, k) at a time, the same on each call
-    diagnostics: Diagnostics | None = (
-        None  # for a posterior that was sampled, as none of the families here is
-    )
+    diagnostics: None = None  # a documented name; no family is sampled
     exact_sum: Callable[[Floats], Mixture] | None = None
     heavy_tails: float | None = None  # their chance, if the prior left them to the records
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.platform.raw import RawStatistics
 from core.platform.returns import Returns
 
 PHI = np.linspace(0, 0.8, 17)
@@ -117,3 +118,13 @@ def corrected(returns: Returns, deviations: Floats, smoothing: bool) -> Unsmooth
         else Unsmoothed(none, none + 1, raw.sharpe, none)
     )
     return replace(found, extra_variance=found.extra_variance + found.estimate**2 / (2 * (raw.count - 1)))
+
+
+def overstated_variance(estimate: Floats, raw: RawStatistics) -> Floats:
+    """How much of the doubt in the volatility does not apply to an ordinary true ratio.
+
+    That doubt is worked out at the record itself, so a vast record would pass for luck. Without this share,
+    its distance from zero, in errors, is the one that Student's t gives.
+    """
+    size = np.maximum(estimate**2 * raw.years / (raw.count - 1), 1e-9)
+    return (1 + size / 2 - size / np.log1p(size)) / raw.years

@@ -9,7 +9,7 @@ from core.platform.calendar import Days
 from core.platform.returns import Returns
 from core.records.fading import Fading, fading_of
 from core.records.market import correlations_with_the_rest, market_of
-from core.records.smoothing import Unsmoothed, corrected, unit_deviations
+from core.records.smoothing import Unsmoothed, corrected, overstated_variance, unit_deviations
 from core.records.styles import styles_of
 
 ALLOWANCE = 0.07  # variance treated as common to all, for what estimated loadings miss; set on simulation
@@ -79,7 +79,7 @@ def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: b
         dates,
         correlation,
         styles,
-        own_luck + unsmoothed.extra_variance,
+        own_luck + unsmoothed.extra_variance - overstated_variance(unsmoothed.estimate, returns.raw),
         shared_luck,
         wander,
     )
