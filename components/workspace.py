@@ -57,7 +57,11 @@ class Opened:
     def view(self) -> dict[str, Any]:
         """It keeps the edits of managers who are not ranked, until someone confirms or drops them."""
         waiting = [edit for edit in self.unplaced if isinstance(edit.manager, str)]
-        flags = {"unconfirmed": self.saved and waiting != self.unplaced, "recompute": self.recomputed}
+        flags = {
+            "upgraded": self.saved and self.saved.format == 1,
+            "unconfirmed": self.saved and waiting != self.unplaced,
+            "recompute": self.recomputed,
+        }
         view = (
             (link_of(self.saved) if self.saved else {})
             | {"data": self.review.dataset.key[:KEY_LENGTH]}
@@ -149,6 +153,9 @@ class Workspace:
         # A saved review's bare link opens it as it was saved; any other link carries all of its settings.
         if saved and ("data" not in view or view.get("as_saved")):
             asked = _settings_of(saved, dataset) | asked
+        elif saved and saved.format == 1 and key == saved.bundle and not view.get("upgraded"):
+            # The first release gave out this link. It had one model, and so named none.
+            asked = {"model": saved.settings["model"]} | asked
         settings, unplaced = _placed(asked, dataset, saved)
         if saved and saved.format == 1 and view.get("unconfirmed") and not unplaced:
             unplaced = _placed(saved.settings, dataset, saved)[1]

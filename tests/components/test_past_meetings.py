@@ -87,10 +87,23 @@ def test_positions_reach_the_managers_that_format_1_ranked(space):
         "capital": "3:7.5",
     }
     assert space.open(old_link).review.settings == {
+        "model": "plain",
         "focus": id_of("Example B"),
         "rival": id_of("Example C"),
         "capital": {id_of("Example E"): 7.5},
     }
+
+
+def test_a_link_copied_from_the_first_release_gives_the_saved_figures(space):
+    saved = saved_as(space, "Returns", 2)
+    settings = {name: value for name, value in saved.settings.items() if name not in ("model", "positions")}
+    copied = link_of(saved) | {"data": saved.bundle[:10], **settings, "focus": "2"}
+    opened = space.open(copied)
+    assert space.is_as_saved(opened)
+    assert headline(opened.review)["mean"] == pytest.approx(saved.headline["mean"], abs=1e-9)
+
+    switched = space.open({name: value for name, value in opened.view.items() if name != "model"})
+    assert headline(switched.review)["mean"] != pytest.approx(saved.headline["mean"], abs=1e-3)
 
 
 @pytest.mark.parametrize("gone", ["Example B", "Example L"])
