@@ -27,7 +27,7 @@
         tell(`Could not use ${names.join(", ")}: ${limit.message} The data in use has not changed.`);
         return clientside.no_update;
       }
-      if (at && app.isUnapplied() && !confirm("Changes on this page are not applied yet, and will be lost.")) return clientside.no_update;
+      if (!app.mayDropUnapplied()) return clientside.no_update;
       return { files, ...(at ? { ...ids[at], view: app.view() } : {}), path: location.pathname, at: Date.now() };
     },
 

@@ -4,6 +4,7 @@
   const app = (clientside.shortlist ??= {});
   const redraw = (data) => clientside.set_props("redraw", { data: { ...data, once: Math.random() } });
   const reasons = () => [...new Set(app.refusals().values())].slice(0, 3).join(" ");
+  let shownPath;
 
   // What leaves the page must be what the page shows.
   function isRefused() {
@@ -11,12 +12,29 @@
     return app.refusals().size > 0;
   }
 
+  app.mayDropUnapplied = () => !app.isUnapplied() || confirm("Your changes on this page are not applied yet. Go on without them?");
+  const notUsed = () => (app.refusals().size ? `What was marked in red was not used. ${reasons()}` : "");
+  const extended = (query, more) => (more ? (query || "?").replace(/#|$/, `&${more}$&`) : query);
+
   function follow(link) {
-    if (app.isUnapplied() && !confirm("Leave this page without applying your changes?")) return;
+    if (!app.mayDropUnapplied()) return;
     const isOtherData = link.classList.contains("other-data");
-    const query = isOtherData ? (app.asLastLeft(link.search) ?? link.search) : link.dataset.query ? `${app.query() || "?"}`.replace(/#|$/, `&${link.dataset.query}$&`) : app.query();
-    const problem = app.refusals().size ? `What was marked in red was not used. ${reasons()}` : "";
-    redraw({ path: link.pathname, query, problem, chosen: isOtherData });
+    const query = isOtherData ? (app.asLastLeft(link.search) ?? link.search) : extended(app.query(), link.dataset.query);
+    redraw({ path: link.pathname, query, problem: notUsed(), chosen: isOtherData });
+  }
+
+  // Back and Forward change the page, and undo nothing: the settings follow, as they do through a link.
+  // The address has already changed. One that was edited by hand has no state, and is taken as it is.
+  async function retrace({ state }) {
+    const { pathname, search, hash } = location;
+    await app.finishTyping();
+    const isStaying = !app.mayDropUnapplied();
+    if (isStaying) history.pushState(null, "", shownPath);
+    app.showAddress();
+    if (isStaying) return;
+    const latest = state && app.asLastLeft(search);
+    const query = latest ? extended(latest, search.match(/\bdraft=\w+/)?.[0]) : search + hash;
+    redraw({ path: pathname, query, problem: notUsed(), isHistory: true, stay: true });
   }
 
   async function download(link) {
@@ -39,6 +57,7 @@
   // components/shell/actions.py reads this form.
   function act(button) {
     if (document.getElementById("working").textContent || isRefused()) return;
+    if (!button.dataset.applies && !app.mayDropUnapplied()) return;
     const named = button.closest("[data-submit]")?.querySelectorAll("input[name], select[name]") ?? [];
     const fields = Object.fromEntries([...named].map(({ name, value }) => [name, value]));
     const choice = JSON.parse(button.dataset.choice);
@@ -74,7 +93,7 @@
     if (link) link.href = link.pathname + app.query();
   });
 
-  addEventListener("popstate", () => redraw({ isHistory: true }));
+  addEventListener("popstate", retrace);
   addEventListener("beforeunload", (event) => app.isUnapplied() && event.preventDefault());
 
   // Anything typed in a page that is about to be replaced would be lost with it.
@@ -87,17 +106,18 @@
   app.arrived = () => lock({ isArriving: false });
   app.working = (doing) => lock({ isWorking: Boolean(doing) });
 
-  // Puts the page that is wanted in the address, and then asks for what is there. Only a `path` adds to the history.
+  // Puts the page that is wanted in the address, and then asks for what is there. Only a new `path` adds to the history.
   app.route = (wanted) => {
-    app.leave(wanted?.isHistory);
-    if (wanted && !wanted.isHistory) {
+    app.leave();
+    if (wanted) {
       // Saving ends at the new version's bare link, which has the commentary. A blank one is discarded.
       if ((wanted.view?.review && !wanted.view.data) || wanted.view?.commentary === "") app.keepCommentary(null);
       const address = (wanted.path ?? location.pathname) + (wanted.query ?? app.written(wanted.view));
-      history[wanted.path ? "pushState" : "replaceState"](null, "", address);
+      history[wanted.path && !wanted.isHistory ? "pushState" : "replaceState"](null, "", address);
       if (wanted.view?.commentary) app.keepCommentary(wanted.view.commentary);
       if (!wanted.stay) window.scrollTo(0, 0);
     }
+    shownPath = location.pathname;
     app.forgetEntries();
     lock({ isArriving: true });
     const { message, problem, chosen, once } = wanted ?? {};

@@ -20,7 +20,7 @@
 
   // components/address.py reads this form. Servers refuse a long request line, and never see what follows a #.
   function written({ commentary, ...settings }) {
-    const entries = Object.entries(settings);
+    const entries = Object.entries(settings).filter(([, value]) => value !== null);
     const plain = new URLSearchParams(entries.filter(([, value]) => typeof value !== "object"));
     const keyed = new URLSearchParams(
       entries.flatMap(([name, value]) => (typeof value === "object" ? Object.entries(value).map(([key, each]) => [`${name}.${key}`, each]) : [])),
@@ -40,7 +40,7 @@
     clearTimeout(addressTimer);
     if (!view) return;
     const { draft, ...settings } = view;
-    history.replaceState(null, "", location.pathname + written(view));
+    history.replaceState({ isWritten: true }, "", location.pathname + written(view));
     sessionStorage.setItem(dataIn(location.search), written(settings));
   }
 
@@ -92,6 +92,7 @@
 
   Object.assign(app, {
     written,
+    showAddress,
     keepCommentary: (text) => (text ? sessionStorage.setItem(commentaryKey(), text) : sessionStorage.removeItem(commentaryKey())),
     commentary: () => sessionStorage.getItem(commentaryKey()),
     view: () => view,
@@ -103,10 +104,8 @@
       return location.search.replace(/&?\bdraft=\w+/, "") + location.hash;
     },
 
-    // After Back or Forward, the address is already another page's.
-    leave(isHistory) {
-      if (!isHistory) showAddress();
-      clearTimeout(addressTimer);
+    leave() {
+      showAddress();
       start(null);
     },
 

@@ -31,12 +31,16 @@ class Action:
 
     name: str
     doing: str  # said while it runs
+    applies: bool = (
+        False  # whether it takes in the page's unapplied changes; if not, it asks before losing them
+    )
 
     def store(self) -> dcc.Store:
         return dcc.Store(id=self.name)
 
     def button(self, label: str, choice: Any = None, **more: Any) -> html.Button:
-        return html.Button(label, **data(action=self.name, choice=json.dumps(choice)), **more)
+        marks = data(action=self.name, choice=json.dumps(choice), applies="yes" * self.applies)
+        return html.Button(label, **marks, **more)
 
     @property
     def running(self) -> list[tuple[Output, str, str]]:

@@ -28,6 +28,10 @@ def test_the_bridge_follows_the_focus_and_the_model(visitor, file):
     visitor.click("#other-model")
     visitor.sees("the plain model", "#what-if")
     visitor.sees("normal", "#prior-readout")
+    visitor.click(".fold summary")
+    visitor.redrawn_by(lambda: visitor.click("#other-model"))
+    visitor.sees("prior 0.00 ± 0.25", "#basis")
+    assert "model" not in visitor.driver.current_url
 
 
 def test_a_table_can_be_cut_to_one_strategy(visitor, file):

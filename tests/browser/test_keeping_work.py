@@ -130,3 +130,37 @@ def test_two_tabs_and_a_refused_file_never_cross(visitor, file):
     visitor.apply()
     visitor.sees("summary.csv · 11 managers", "#data-name")
     assert all(name in visitor.text("#switch") for name in ("other.csv", "undated.csv", "Q1"))
+
+
+def test_back_changes_the_page_and_undoes_nothing(visitor):
+    visitor.go("allocation")
+    visitor.click(visitor.cell("weights", 0, "capital"))
+    visitor.keys("51", Keys.ENTER)
+    visitor.write("#set-hurdle", "0,9")
+    visitor.redrawn_by(visitor.driver.back)
+    assert visitor.value("#hurdle") == "0.9"
+    visitor.go("allocation")
+    visitor.sees("51.0%", visitor.cell("weights", 0, "current"))
+
+
+def test_nothing_drops_unapplied_changes_without_asking(visitor, file):
+    other = file(summary_csv([0.1, 0.9, 0.4, 0.6]), "other.csv")
+    visitor.read(SUMMARY)
+    visitor.go("data")
+    visitor.redrawn_by(lambda: visitor.find(".picker.add input").send_keys(str(other)))
+    visitor.write(visitor.option("correlation"), "0,3")
+    visitor.until(lambda: visitor.shows("#unapplied"))
+    address = visitor.driver.current_url
+    for leave in (
+        lambda: visitor.run("history.back()"),
+        lambda: visitor.upload(other),
+        lambda: visitor.click("#parts [data-action]"),
+    ):
+        leave()
+        visitor.until(lambda: alert_is_present()(visitor.driver)).dismiss()
+        visitor.until(lambda: visitor.driver.current_url == address)
+        assert visitor.value(visitor.option("correlation")) == "0,3"
+    visitor.run("history.back()")
+    visitor.until(lambda: alert_is_present()(visitor.driver)).accept()
+    visitor.sees("summary.csv · 12 managers", "#data-name")
+    assert not visitor.shows("#unapplied")

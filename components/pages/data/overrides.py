@@ -22,7 +22,7 @@ from core.records.measurement import MIN_MONTHS
 
 HINTS = {"min_months": str(MIN_MONTHS), "record_years": "from the file"}
 ROLE_CHOICES = {"Let the reader choose": None} | {label: role for role, label in COLUMN_ROLES.items()}
-OVERRIDE = Action("override", READING)
+OVERRIDE = Action("override", READING, applies=True)
 OPTIONS = State({"option": ALL}, "value")  # an action that calls `edited` lists this first among its states
 
 

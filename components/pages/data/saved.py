@@ -28,7 +28,7 @@ from core.report.snapshot import Snapshot
 from core.report.verdict import verdict
 from core.storage.reviews import NameTaken, SavedReview
 
-SAVE = Action("save", "Saving…")
+SAVE = Action("save", "Saving…", applies=True)
 log = logging.getLogger("shortlist")
 
 
