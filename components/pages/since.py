@@ -7,7 +7,7 @@ from dash import Dash, html
 from components.meetings import since_of
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.widgets import download_link, folded, linked_finding, notes, row, section, small_table
-from components.tables.of_meetings import comings_table, effects_table, since_table
+from components.tables.of_meetings import changed_facts_table, comings_table, effects_table, since_table
 from components.tables.table import Table
 from components.workspace import Opened
 from core.meetings.changes import Changes
@@ -27,7 +27,11 @@ def listing(id: str, table: Table) -> list[Any]:
 
 
 def changes_in_full(changes: Changes) -> list[Any]:
-    return [*listing("comings", comings_table(changes)), *listing("restated", effects_table(changes))]
+    return [
+        *listing("comings", comings_table(changes)),
+        *listing("restated", effects_table(changes)),
+        *listing("changed-facts", changed_facts_table(changes)),
+    ]
 
 
 def layout(opened: Opened) -> html.Section | None:

@@ -1,5 +1,7 @@
 """The tables of what has changed between meetings."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from components.tables.of_book import restatements_table
@@ -20,15 +22,21 @@ NOW = {
 }
 
 
+def _of_texts(title: str, labels: dict[str, str], rows: Sequence[Sequence[str]]) -> Table:
+    return Table(title, [text(key, labels[key], [row[at] for row in rows]) for at, key in enumerate(labels)])
+
+
 def comings_table(changes: Changes) -> Table:
     rows = [(name, "Joined", NOW[now]) for name, now in changes.joiners.items()]
     rows += [(name, "Left", NOW.get(now, "In no file")) for name, now in changes.leavers.items()]
     rows += [(name, "Late", f"Last return {last}") for name, last in changes.late.items()]
     labels = {"name": "Manager", "change": "Change", "now": "Now"}
-    return Table(
-        "Joiners, leavers and late reporters",
-        [text(key, label, [row[at] for row in rows]) for at, (key, label) in enumerate(labels.items())],
-    )
+    return _of_texts("Joiners, leavers and late reporters", labels, rows)
+
+
+def changed_facts_table(changes: Changes) -> Table:
+    labels = {"name": "Manager", "fact": "Fact", "was": "Was", "now": "Now"}
+    return _of_texts("Facts that changed", labels, changes.facts)
 
 
 def effects_table(changes: Changes) -> Table:

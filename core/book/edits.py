@@ -2,11 +2,13 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from core.book.names import aliased
 from core.book.sources import EDITS, bundled, shared_options
 from core.errors import InputError
 from core.platform.roster import STATUSES, Roster
@@ -31,6 +33,7 @@ FACTS = {
 }
 AMOUNTS = ("capital", "minimum", "maximum")
 STANDINGS = (*STATUSES, "closed")
+TYPED = "Typed here"  # the column that lists, in each row, the roles that were typed
 Typed = Mapping[str, Mapping[str, Any]]  # by role, or "name", and then by id
 
 
@@ -86,20 +89,45 @@ def _check(source: Source, roster: Roster, typed: Typed) -> None:
         raise InputError("Write dates as year, month and day, such as 2027-03-31.")
 
 
+def _marks(roster: Roster, typed: Typed, earlier: Source | None, same: Mapping[str, str]) -> list[str]:
+    """For each manager, the roles typed now or in the `earlier` edits."""
+    rows = list(csv.DictReader(io.StringIO(earlier.content.decode()))) if earlier else []
+    names = aliased([row["Manager"] for row in rows], same)
+    before = {name: row[TYPED].split() for name, row in zip(names, rows, strict=True)}
+    return [
+        " ".join(role for role in FACTS if id in typed.get(role, {}) or role in before.get(name, ()))
+        for id, name in zip(roster.ids, roster.names, strict=True)
+    ]
+
+
+def typed_cells(table: Roster) -> Iterator[Roster]:
+    """A table for each fact, of the managers for whom it was typed. The files still decide the rest."""
+    for role, (_, fact) in FACTS.items():
+        if (rows := np.flatnonzero([role in marks.split() for marks in table.other[TYPED]])).size:
+            stated = {fact, "closed"} if role == "closed" else {fact}
+            yield replace(table.select(rows), other={}, stated=frozenset(stated))
+            if role == "closed" and (shut := rows[~table.open_to_new[rows]]).size:  # but still held
+                yield replace(table.select(shut), other={}, stated=frozenset({"open_to_new"}))
+
+
 def with_edited_facts(bundle: Bundle, roster: Roster, typed: Typed) -> Bundle:
-    """Only the columns that have been typed in are written, so later files still decide the others."""
+    """Whole columns are written, as they show how to read a cell, but only the typed cells count."""
     roster, sources, shared = managers_of(roster), list(bundle.sources), shared_options(bundle)
     if roles := {role for role in FACTS if typed.get(role)}:
-        roles |= set(sources.pop().options["roles"].values()) if sources[-1].name == EDITS else set()
+        earlier = sources.pop() if sources[-1].name == EDITS else None
+        roles |= set(earlier.options["roles"].values()) if earlier else set()
         roles |= {"capital"} if roles & set(AMOUNTS) else set()  # a limit may be a share of it
         columns = {"Manager": list(roster.names)}
         for role in (role for role in FACTS if role in roles):
             cells = columns[header_of(role, roster)] = cells_of(role, roster)
             for id, cell in typed.get(role, {}).items():
                 cells[roster.position(id)] = str(cell or "").strip()
+        columns[TYPED] = _marks(roster, typed, earlier, shared.get("same", {}))
         out = io.StringIO()
         csv.writer(out, quoting=csv.QUOTE_ALL).writerows([columns, *zip(*columns.values(), strict=True)])
-        given = {"Manager": "name"} | {header_of(role, roster): role for role in FACTS if role in roles}
+        given = {"Manager": "name", TYPED: "other"} | {
+            header_of(role, roster): role for role in FACTS if role in roles
+        }
         options = {
             "layout": "managers",
             "header_row": 1,

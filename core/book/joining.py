@@ -1,6 +1,6 @@
 """The parts of a book, joined into one platform."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.book.book import Book
 from core.book.continuity import check_no_hole
+from core.book.edits import TYPED, typed_cells
 from core.book.facts import extended, named_as_in, with_facts, without_omitted
 from core.book.names import NOT_FOUND, aliased, near_matches, positions_in
 from core.book.parts import Content, blamed_on, read_parts
@@ -136,18 +137,24 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
     return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, **fitting)
 
 
-def _roster_of(held: Series | Platform | Roster) -> Roster:
-    if isinstance(held, Series):
-        return Roster.of(held.history.names, **held.facts)
-    return held if isinstance(held, Roster) else held.roster
+def _tables(contents: list[Content], roster: Roster) -> Iterator[tuple[Roster, str]]:
+    """The facts in each, and whether they stand "beside" returns, make a "list", or were "typed"."""
+    for held in (each.held for each in contents):
+        if isinstance(held, Series):
+            yield Roster.of(held.history.names, **held.facts), "beside"
+        elif isinstance(held, Platform):
+            yield held.roster, "list"
+        elif TYPED in held.other:
+            yield from ((each, "typed") for each in typed_cells(held))
+        else:
+            yield named_as_in(roster, held), "list"
 
 
 def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) -> Book:
     platform, roster, listed, absent = book.platform, book.platform.roster, set(), []
-    for content in contents:
-        given = _roster_of(content.held)
-        given = named_as_in(roster, given) if isinstance(content.held, Roster) else given
-        names, is_list = aliased(given.names, same), not isinstance(content.held, Series)
+    tables = list(_tables(contents, roster))
+    for given, form in tables:
+        names, is_list = aliased(given.names, same), form == "list"
         places = positions_in(roster.names, names)
         # Capital must add up, even where the returns are missing.
         holders = (places == NOT_FOUND) & is_list & ((given.capital > 0) | (given.status == "held"))
@@ -160,7 +167,7 @@ def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) ->
         if is_list and "capital" in given.stated:
             roster = without_omitted(roster, places[found])
         roster = with_facts(roster, given.select(found), places[found], given.stated - {"kind"})
-        listed |= set(places[found].tolist()) if is_list else set()
+        listed |= set(places[found].tolist()) if form != "beside" else set()
     check_managers(int((roster.kind == "manager").sum()))
     added = roster.names[len(platform.roster) :]
     flaws = dict(platform.flaws) | dict.fromkeys(
@@ -169,10 +176,11 @@ def _with_facts(book: Book, contents: list[Content], same: Mapping[str, str]) ->
     platform = replace(
         platform, roster=roster, reported=platform.reported.with_blanks(len(added)), flaws=flaws
     )
+    has_list = any(form == "list" for _, form in tables)
     unlisted = [
         name
         for at, name in enumerate(roster.names)
-        if listed and at not in listed and roster.kind[at] == "manager"
+        if has_list and at not in listed and roster.kind[at] == "manager"
     ]
     absent = list(dict.fromkeys(absent))
     return replace(

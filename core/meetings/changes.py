@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.book.book import Restatement
+from core.book.edits import FACTS, cells_of, header_of
 from core.book.splicing import ROUNDING
 from core.caching import cached_property
 from core.performance.periods import ends, is_late
@@ -76,6 +77,19 @@ class Changes:
             for column in np.flatnonzero(is_late(returns))
             if names[column] in running
         }
+
+    @property
+    def facts(self) -> list[tuple[str, str, str, str]]:
+        """Those that were known and are now otherwise, capital and status apart: name, fact, was and now."""
+        old, new = self.before.roster, self.platform.roster
+        _, then, now = np.intersect1d(old.ids, new.ids, return_indices=True)
+        old, new = old.select(then), new.select(now)
+        return sorted(
+            (name, header_of(role, new), was, cell)
+            for role in FACTS.keys() - {"capital", "closed"}
+            for name, was, cell in zip(new.names, cells_of(role, old), cells_of(role, new), strict=True)
+            if was not in ("", cell)
+        )
 
     @property
     def doubts(self) -> dict[str, str]:

@@ -104,7 +104,7 @@ def _screen(opened: Opened, saved: SavedReview) -> html.Section:
         notes(
             [
                 _capital(review, changes),
-                "Facts, limits and overrides carry over; proposals do not.",
+                "Limits, overrides and facts that the new files do not give carry over; proposals do not.",
             ]
         ),
         form(

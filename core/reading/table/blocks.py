@@ -27,15 +27,7 @@ def _heads_next_row(kinds: Ints, codes: Ints) -> Bools:
     heads &= ~(over_dates & (row == CellKind.DATE)).any(axis=1)
     heads &= 4 * (row == CellKind.FRACTION).sum(axis=1) < np.maximum((row > CellKind.EMPTY).sum(axis=1), 5)
     heads &= ~((row == CellKind.FRACTION).any(axis=1) & ((row == CellKind.TEXT).sum(axis=1) < 2))
-    across = ((row == CellKind.DATE) & (below >= CellKind.WHOLE)).sum(axis=1)  # dates across the top
-    heads |= across >= 3
-    if kinds.shape[1] <= 3:  # or only one or two, beside the names
-        heads |= (
-            (across == kinds.shape[1] - 1)
-            & (across > 0)
-            & (kinds[1:, 0] == CellKind.TEXT)
-            & (kinds[1:].max(axis=1) >= CellKind.WHOLE)
-        )
+    heads |= ((row == CellKind.DATE) & (below >= CellKind.WHOLE)).sum(axis=1) >= 3  # dates across the top
     if len(row) and not heads[0]:
         # Managers known by number: a first row of distinct whole numbers above fractions.
         numbered = (row[0] == CellKind.WHOLE) & (below[:20] == CellKind.FRACTION).any(axis=0)

@@ -15,7 +15,7 @@ from core.reading.table.blocks import NO_TABLE, choose_block, is_grid_header
 from core.reading.table.headers import fact_rows, paired
 from core.reading.table.raw import Margin, RawTable, column_letters, unique_names
 from core.reading.table.spread import spread
-from core.reading.table.turned import dates_across, turned
+from core.reading.table.turned import dates_across, row_of_few_dates, turned
 from core.reading.words import MONTH_NAMES, means
 
 HEADER_ROWS = 4  # that may stand above the last
@@ -31,7 +31,8 @@ def find_table(cells: Cells, values: Values, options: ReadOptions, readback: Rea
             cells, codes=np.where(np.isin(np.arange(len(written)), list(facts))[:, None], 0, written)
         )
     codes, kinds = cells.codes, values.kind[cells.codes]
-    header, start, end = choose_block(cells, values, options.header_row, HEADER_ROWS + len(facts))
+    few = row_of_few_dates(kinds, options)
+    header, start, end = choose_block(cells, values, few or options.header_row, HEADER_ROWS + len(facts))
     labels = np.zeros(codes.shape[1], dtype=int) if header is None else codes[header]
     body = _body(codes, kinds, labels, start, end)
     if header is not None:
@@ -43,7 +44,7 @@ def find_table(cells: Cells, values: Values, options: ReadOptions, readback: Rea
     first = body[(values.kind[inside[:50]] >= CellKind.DATE).any(axis=1).argmax()]
     top = [] if header is None else list(range(max(header - HEADER_ROWS - len(facts), 0), first))
     top_codes = codes[np.ix_(np.array(top, dtype=int), used)]
-    dates, dated = dates_across(top_codes, labels, inside, values)
+    dates, dated = dates_across(top_codes, labels, inside, values, bool(few))
     typed = [" ".join(label.split("\n")) for label in values.text[labels].tolist()]
     pairs = None if dated.any() else _pairs(typed, top_codes, inside, values)
     typed = _with_months_spelt([" ".join(pair).strip() for pair in pairs] if pairs else typed)

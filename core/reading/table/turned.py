@@ -5,6 +5,7 @@ import numpy as np
 from core.arrays import Bools, Ints
 from core.reading.cells.dates import from_numbers
 from core.reading.cells.values import CellKind, Values
+from core.reading.options import SERIES_ROLES, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.table.headers import is_fact, paired
 from core.reading.table.raw import Margin, RawTable, unique_names
@@ -12,7 +13,18 @@ from core.reading.table.raw import Margin, RawTable, unique_names
 MANY_DATES = 12  # enough to head a record, however many facts stand before them
 
 
-def dates_across(top: Ints, labels: Ints, body: Ints, values: Values) -> tuple[Ints, Bools]:
+def row_of_few_dates(kinds: Ints, options: ReadOptions) -> int | None:
+    """The number of a row that heads a month or two beside the names, in a table that is no summary."""
+    is_summary = options.record_years or options.layout == "summary"
+    if kinds.shape[1] not in (2, 3) or is_summary or set(options.roles.values()) - {*SERIES_ROLES, "ignore"}:
+        return None
+    numbers = (kinds >= CellKind.WHOLE).any(axis=1)
+    first = int(numbers.argmax())
+    heads = first and (kinds[first - 1, 1:] == CellKind.DATE).all() and kinds[first, 0] == CellKind.TEXT
+    return first if heads and options.header_row in (None, first) else None
+
+
+def dates_across(top: Ints, labels: Ints, body: Ints, values: Values, few: bool) -> tuple[Ints, Bools]:
     """The row of dates at the top, or those of starts and ends, and the columns that they head."""
     dated = values.kind[top] == CellKind.DATE
     if not ((values.kind[body[:200]] == CellKind.TEXT).mean(axis=0) > 0.8).any():
@@ -20,9 +32,8 @@ def dates_across(top: Ints, labels: Ints, body: Ints, values: Values) -> tuple[I
     if not dated.any() and np.mean(values.kind[body[:, 0]] == CellKind.TEXT) > 0.5:
         top, dated = labels[None], ~np.isnat(from_numbers(values.text[labels].tolist()))[None]
     dated &= (values.kind[body[:200]] == CellKind.DATE).mean(axis=0) < 0.5
-    few = (top == labels).all(axis=1) & (labels.size > 1) & (values.kind[labels[1:]] == CellKind.DATE).all()
-    least = max(3, min(0.6 * labels.size, MANY_DATES))
-    rows = np.flatnonzero((dated.sum(axis=1) >= least) | (few & dated[:, 1:].all(axis=1)))[-2:]
+    least = labels.size - 1 if few else max(3, min(0.6 * labels.size, MANY_DATES))
+    rows = np.flatnonzero(dated.sum(axis=1) >= least)[-1 if few else -2 :]
     return top[rows], dated[rows].all(axis=0) & bool(rows.size)
 
 

@@ -92,3 +92,8 @@ def test_slips_in_new_months_are_named_before_they_are_accepted():
     )
     assert said[1].startswith("Check Fir: +330.0% in 2026-10") and said[1].endswith("It is left out.")
     assert said[2:] == ["“Cedar Credt” may be “Cedar Credit”. If so, join them below before you accept."]
+
+
+def test_a_summary_may_still_be_headed_by_its_date():
+    book = book_of(csv("Manager,2024-12-31\nAsh,0.5\nElm,0.9\nFir,-0.2\nOak,1.3\n", record_years=3))
+    assert book.records.raw.tolist() == [0.5, 0.9, -0.2, 1.3]

@@ -3,9 +3,12 @@
 import pandas as pd
 import pytest
 
-from core.book.edits import matched
+from core.book.edits import matched, with_edited_facts
+from core.book.sources import spliced_in
+from core.meetings.changes import Changes
 from core.reading.options import Question
 from core.review.dataset import load
+from core.review.review import Review
 from tests.support.quarters import book_of, bundle_of, csv, fact, history, workbook
 
 RETURNS = history()
@@ -72,3 +75,29 @@ def test_a_name_is_offered_for_a_header_that_adds_its_figure():
     near = load(bundle).book.near
     assert near == {name: f"{name} Return" for name in NAMES}
     assert list(fact(load(matched(bundle, near)), "capital").values()) == list(CAPITAL.values())
+
+
+def typed(bundle, role, name, cell):
+    roster = load(bundle).platform.roster
+    return with_edited_facts(bundle, roster, {role: {roster.ids[roster.names.index(name)]: cell}})
+
+
+def test_typing_one_cell_leaves_the_rest_to_a_sheet_that_is_replaced():
+    table = pd.DataFrame({"Manager": NAMES, "Strategy": "Macro", "Capital": AMOUNTS})
+    bundle = bundle_of(csv(RETURNS), csv(table[:-1], "managers.csv"))
+    bundle = typed(typed(bundle, "capital", "Ash", "99"), "strategy", "Elm", "Credit")
+    book = load(spliced_in(bundle, slice(1, 2), [csv(table.assign(Capital=AMOUNTS + 1), "later.csv")]))
+    assert list(fact(book, "capital").values()) == [99, 21, 31, 41, 26, 76]
+    assert fact(book, "strategy") == dict.fromkeys(NAMES, "Macro") | {"Elm": "Credit"}
+    assert set(fact(book, "standing").values()) == {"held"}
+
+
+def test_a_typed_fact_that_the_next_quarter_overwrites_is_listed():
+    sheet = csv(
+        pd.DataFrame({"Manager": NAMES, "Capital": AMOUNTS, "Lock-up ends": ["2027-01-31", *[""] * 5]}),
+        "managers.csv",
+    )
+    before = typed(bundle_of(csv(RETURNS[:-3]), sheet), "lock-up", "Elm", "2027-06-30")
+    after = load(spliced_in(before, slice(3, None), [csv(RETURNS), sheet]))
+    lost = [("Elm", "Lock-up ends", "2027-06-30", "")]
+    assert Changes(load(before).platform, Review.of(after, {})).facts == lost

@@ -85,7 +85,9 @@ def test_a_star_is_believed_and_sent_for_due_diligence():
 def test_a_short_record_that_luck_cannot_explain_is_not_called_ordinary_with_confidence():
     returns = returns_in("clean", np.random.default_rng(0), managers=150, months=120)[0]
     noise = np.random.default_rng(1).normal(size=15)
-    star = 0.01 * (10 / np.sqrt(12) + (noise - noise.mean()) / noise.std(ddof=1))  # t = 11, on 14 degrees of freedom
+    star = 0.01 * (
+        10 / np.sqrt(12) + (noise - noise.mean()) / noise.std(ddof=1)
+    )  # t = 11, on 14 degrees of freedom
     returns.iloc[:, 0] = np.append(np.full(105, np.nan), star)
     review = review_from(returns.to_csv(), options={"include": [returns.columns[0]]})
     assert review.intervals[1][0] > 8 and "calls for due diligence" in said(review)
