@@ -14,9 +14,10 @@ from core.allocation.risk import RECENT_YEARS
 from core.arrays import Floats
 from core.performance.likeness import correlations
 
+ALIKE = 0.005  # correlations that would print as one
 Motive = Literal[
     "limit", "more skill", "diversifies", "return", "placed",
-    "less skill", "weak evidence", "overlaps", "low return", "raised",
+    "less skill", "weak evidence", "overlaps", "concentrated", "low return", "raised",
 ]  # fmt: skip
 
 
@@ -33,6 +34,7 @@ class Trade:
     record: float
     usual_estimate: float  # the platform's average, weighted by risk
     correlation: float  # with the rest of the platform
+    risk_share: float  # of the platform's variance, today
     expected_return: float
     usual_return: float
     closest: tuple[str, float] | None = None  # the holding that it overlaps with, and their correlation
@@ -85,6 +87,8 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
     with_all, with_rest = risk.correlations_with(halfway)
     usual, usual_return = float(share @ estimate), float(halfway @ outlook.returns / halfway.sum())
     spreads = (risk.exposures(halfway) @ estimate) * (share @ with_all - with_all)
+    today = portfolio.current[: portfolio.ranked]
+    risk_shares = risk.exposures(today) * risk.correlations_with(today)[0]
     notice_by, deals = trade_dates(portfolio, amounts, limits.flow)
     breaches, found = limits.breaches(portfolio.current), []
     for row in sorted(np.flatnonzero(trade).tolist(), key=lambda row: (trade[row] > 0, -abs(trade[row]))):
@@ -92,6 +96,8 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
         motive = _motive(buying, estimate[row] - usual, spreads[row], pays, record[row] > share @ record)
         cures = _cured(limits, breaches, row, buying)
         closest = closest_holdings(outlook, row, amounts, 1) if motive == "overlaps" else []
+        if motive == "overlaps" and with_rest[row] <= share @ with_rest + ALIKE:
+            motive = "concentrated"  # it moves with the platform because it is much of it
         found.append(
             Trade(
                 row,
@@ -105,6 +111,7 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
                 float(record[row]),
                 usual,
                 float(with_rest[row]),
+                float(risk_shares[row]),
                 float(outlook.returns[row]) if risk.has_scale else math.nan,
                 usual_return,
                 next(iter(closest), None),

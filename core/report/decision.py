@@ -101,9 +101,9 @@ def _return_and_risk(plan: Plan) -> str:
     hidden = percent(rates[0]) == percent(rates[1]) and abs(gain) >= UNSEEN_RETURN
     returns = [percent(rate, 2 if hidden else 1) for rate in rates]
     # After a flow, a higher rate may be less money.
-    same_capital = math.isclose(was.capital, will_be.capital)
+    real_money = math.isclose(was.capital, will_be.capital) and not plan.limits.portfolio.illustration
     in_money = f" ({money(gain * was.capital, unit, signed=True)} a year)" * (
-        same_capital and returns[0] != returns[1]
+        real_money and returns[0] != returns[1]
     )
     return (
         f" Expected return{over_cash(plan.outlook.review)} {_from_to(*returns)}{in_money}, and volatility"

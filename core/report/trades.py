@@ -4,6 +4,8 @@ import math
 from datetime import date
 from typing import Any
 
+import numpy as np
+
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.candidates import EVERYONE, NEW_MONEY, Candidate
 from core.allocation.trades import Trade
@@ -43,6 +45,7 @@ def reason_for(trade: Trade) -> str:
         "less skill": f"Less skill: {against}",
         "weak evidence": f"Weak evidence: a record of {decimal(trade.record)} is worth {estimate}",
         "overlaps": f"Overlaps with the rest: correlation {alike}",
+        "concentrated": f"Too large: it carries {percent(trade.risk_share, 0)} of the platform's risk",
         "low return": f"Earns little on its capital: {pays}",
         "raised": f"The cheapest source of money within the limits: estimate {estimate}",
     }[trade.motive]
@@ -58,12 +61,17 @@ def candidate_finding(candidate: Candidate) -> str:
     review, row = candidate.allocation.review, candidate.row
     low, high = (decimal(end[0]) for end in review.posterior.marginals[[row]].interval())
     closest = [f"{name} ({decimal(correlation)})" for name, correlation in candidate.closest]
+    roster = review.records.roster
+    given = {"strategy": roster.strategy != "", "“Invested since” date": ~np.isnat(roster.invested_since)}
+    lacks = [fact for fact, has in given.items() if has.any() and not has[row]]
     return (
         f"{candidate.name} has a record of {decimal(review.records.raw[row])} over"
         f" {decimal(review.records.years[row], 1)} years. Expect about {decimal(review.posterior.mean[row])}"
         f" (95% range {low} to {high}), with {a_chance(review.above_hurdle[row])} of being truly above"
         f" {decimal(review.hurdle)}."
-    ) + f" Its closest holdings, by correlation, are {listed(closest)}." * bool(closest)
+        + f" It has no {' or '.join(lacks)} yet, which may flatter this estimate." * bool(lacks)
+        + f" Its closest holdings, by correlation, are {listed(closest)}." * bool(closest)
+    )
 
 
 def unranked_candidates(allocation: Allocation) -> str:

@@ -13,6 +13,7 @@ from core.report.decision import (
     suggestion_finding,
     suggestion_notes,
 )
+from core.report.trades import reason_for
 from tests.support.books import allocation_with
 from tests.support.reviews import id_of, review_from
 from tests.support.server import ROOT
@@ -67,3 +68,17 @@ def test_a_return_that_breaks_the_floor_is_never_said_to_stay():
             breaches += len(breach_sentences(plan))
             assert "return goes from" in plan_detail(plan)
     assert breaches == 5
+
+
+def test_an_independent_manager_is_sold_for_its_size_and_not_for_an_overlap():
+    rows = ["Big,0.8,10,300", *(f"Small {n},0.8,10,50" for n in range(8))]
+    trade = Allocation(review_from("\n".join(["name,sharpe,years,capital", *rows]))).suggested.trades[0]
+    assert (
+        reason_for(trade)
+        == f"Too large: it carries {300**2 / (300**2 + 8 * 50**2):.0%} of the platform's risk"
+    )
+
+
+def test_an_illustration_gains_no_money():
+    said = suggestion_finding(allocation_with({"capital": np.nan, "money": ""}))
+    assert "return goes from" in said and "a year" not in said
