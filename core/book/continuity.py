@@ -22,10 +22,12 @@ MOST_AS_DECIMALS, LEAST_AS_PERCENT = 4, 25
 
 
 def _shared(new: Series, known: Sequence[Series]) -> Iterator[tuple[int, History, int]]:
-    """Each of its managers, with each other history that has that manager, and the place there."""
+    """Each of its series, with each other history that has that series, and the place there."""
     for other in known:
-        for own, at in enumerate(positions_in(other.history.names, new.history.names).tolist()):
-            if at != NOT_FOUND and new.history.names[own] not in new.kinds:
+        cash = other.cash if isinstance(other.cash, str) else None  # one series, whatever each calls it
+        names = [cash if cash and name == new.cash else name for name in new.history.names]
+        for own, at in enumerate(positions_in(other.history.names, names).tolist()):
+            if at != NOT_FOUND:
                 yield own, other.history, at
 
 
@@ -45,7 +47,7 @@ def units_by_history(new: Series, known: Sequence[Series]) -> str | None:
     ratios: list[float] = []
     for own, other, at in _shared(new, known):
         usual = _sizes(other.returns[other.span_of(at)])
-        if usual.size >= FEW and not history.navs[own]:
+        if usual.size >= FEW and not history.navs[own] and history.names[own] not in new.kinds:
             scale = np.median(usual) * np.sqrt(other.per_year[at] / history.per_year[own])
             ratios.extend(_sizes(history.numbers[history.span_of(own)]) / scale)
     if not ratios:
@@ -81,14 +83,17 @@ def check_frequencies(new: Series, known: Sequence[Series]) -> None:
         if here == there:
             continue
         said = f"{history.names[own]} is {here} here and {there} in another file"
-        if history.per_year[own] < min(12, other.per_year[at]):
+        if history.per_year[own] < min(12, other.per_year[at]) and history.names[own] not in new.kinds:
             raise Question(
                 f"{said}. Give its {there} returns or, if that is what these are, say so.",
                 {f"They are {there}": {"frequency": there}},
             )
         starts, ends = zip(_covered(history, own), _covered(other, at), strict=True)
         if max(starts) < min(ends):
-            raise InputError(f"{said}, over some of the same dates. Keep those dates in one file only.")
+            raise InputError(
+                f"{said}, over some of the same dates. Keep those dates in one file only,"
+                " or have one of the columns ignored."
+            )
 
 
 def check_no_hole(platform: Platform, files: Sequence[History]) -> None:

@@ -62,9 +62,10 @@ def test_days_and_months_of_one_manager_are_compared_as_months(daily_first):
     assert returns_of(*tables)[:, :-1] == pytest.approx(WHOLE.to_numpy()[:, :-1])
 
 
-def test_a_month_does_not_count_twice_beside_its_own_days():
+@pytest.mark.parametrize("days", [by_day(WHOLE[-3:]), by_day(WHOLE)[["RF"]].rename(columns={"RF": "Cash"})])
+def test_a_month_does_not_count_twice_beside_its_own_days(days):
     with pytest.raises(InputError, match="over some of the same dates"):
-        returns_of(WHOLE, by_day(WHOLE[-3:]))
+        returns_of(WHOLE, days)
 
 
 def test_quarters_do_not_pass_for_months():
