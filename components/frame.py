@@ -180,9 +180,8 @@ def _page(path: str, view: View) -> Shown:
         try:
             return _opened_page(path, view)
         except StaleView as stale:
-            return _opened_page(
-                path, {name: view[name] for name in ("review", "version") if name in view}, str(stale)
-            )
+            link = {name: view[name] for name in ("review", "version") if name in view}
+            return _opened_page(path, link or workspace().landing(), str(stale))
     except NoLongerReads as error:
         if "draft" in view:  # its file, being read again
             return _page(path, {"draft": view["draft"], "data": SEEDED.key[:KEY_LENGTH]})

@@ -27,6 +27,8 @@ def test_members_land_on_the_latest_meeting_and_cannot_make_one(data_folder):
 
         view = redrawn(roll(analyst, first, returns.iloc[-3:]))
         assert "September 2026" in member.page().text and "2026-12" not in member.page().text
+        private = member.page("", f"data={view['data']}").text
+        assert "private to someone else" in private and "September 2026" in private
         assert "Accept it on the Data page first" in analyst.save("Platform", view).text
         accept = {"view": view, "fields": {"title": "Winter", "as_of": "2027-01-15"}, "choice": "once"}
         assert member.press("accept", **accept).status_code == 403
