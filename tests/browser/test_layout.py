@@ -49,6 +49,7 @@ def test_the_manager_column_is_pinned_on_a_tablet(visitor):
     set_screen(visitor.driver, 768, 1024)
     name = visitor.cell("managers", 0, "name")
     visitor.sees("Manager 19", name)
+    visitor.click("#managers-unfold")
     visitor.run("dash_ag_grid.getApi('managers').ensureColumnVisible('p_best')")
     visitor.until(lambda: visitor.find(visitor.cell("managers", 0, "p_best")).rect["x"] < 700)
     visitor.until(lambda: visitor.find(name).rect["x"] >= 0 and visitor.find(name).is_displayed())
