@@ -35,7 +35,7 @@ from core.report import performance as results
 from core.report.dates import date_of, day_in_words
 from core.report.flags import attention_finding, flag_labels
 from core.report.meetings import since_findings, since_title
-from core.report.minutes import decision_finding, hindsight_finding
+from core.report.minutes import decision_finding, hindsight_finding, stale_holdings
 from core.report.robustness import verdict_under_others
 from core.report.verdict import NO_CASH, verdict
 
@@ -134,11 +134,12 @@ def _asked(paper: Paper, plan: Plan) -> list[Block]:
     broken = words.breach_sentences(plan)
     more = [f"And {len(broken) - MOST_BREACHES:,} more."] * (len(broken) > MOST_BREACHES)
     doubted = paper_words.doubtful_purchases(plan, _doubts(paper))
+    stale = stale_holdings(paper.last_decision, plan.limits.portfolio) if paper.last_decision else ""
     return [
         finding(paper_words.request(plan, action)),
         Words(f"{words.plan_finding(action, plan)} {words.plan_detail(plan)}"),
         *or_reason(lambda: _robustness(paper, key, action)),
-        caution(*broken[:MOST_BREACHES], *more, doubted),
+        caution(stale, *broken[:MOST_BREACHES], *more, doubted),
         _largest(trades_table(plan, reasons=not own)),
     ]
 

@@ -65,6 +65,7 @@ def test_a_series_of_meetings(client):
         and "Saved review “Platform”, version 2" in said
     )
     assert "Since the last meeting (September 2026) Spruce Credit joined. Fir Trend left." in said
+    assert "The current holdings do not show the last decision's trades" in said
     assert "In the 3 months since, the last decision" in said and "Cold." in said
     assert "later version" not in front(client, first)  # a later meeting does not replace its paper
 
