@@ -1,5 +1,6 @@
 """The data sets that this process holds in memory."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -44,6 +45,9 @@ def _one_at_a_time(folder: Path) -> Iterator[None]:
         fcntl.flock(handle, fcntl.LOCK_EX)
         yield
     finally:
+        # glibc keeps what was freed, and the next worker's reading would come on top of it.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
         os.close(handle)
 
 

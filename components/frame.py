@@ -112,7 +112,7 @@ def _data_name(path: str, opened: Opened) -> list[Any]:
         ]
     if saved is None:
         return [html.Strong(dataset.label), *(f" · {fact}" for fact in facts)]
-    changed = [] if opened.has_saved_data else ["its data has changed since, and is not saved"]
+    changed = [f"opened with changes to its {part}, not saved" for part in workspace().unsaved(opened)[:1]]
     return _saved_name(path, saved, *changed, dataset.label, *facts)
 
 

@@ -108,6 +108,9 @@ class Reviews:
             connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (token, version, content))
             return _latest(connection, token)
 
+    def was_saved(self, once: str | None) -> bool:
+        return bool(self.database.select("SELECT 1 FROM versions WHERE once = ?", once))
+
     def open(self, token: str, version: int | None = None) -> SavedReview:
         """The latest version, unless one is named."""
         return SavedReview.from_row(_found(self.database.select(LATEST, token, version)))

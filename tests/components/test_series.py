@@ -40,3 +40,17 @@ def test_members_land_on_the_latest_meeting_and_cannot_make_one(data_folder):
         ("2026-09-30", {"cap": 30, "flow": 1}),
         ("2027-01-15", {"cap": 30}),
     ]
+
+
+def test_saving_from_an_older_version_asks_first():
+    with serving({}) as (url, _):
+        analyst = Client(url)
+        first = analyst.saved_view("Platform") | {"data": analyst.key()}
+        save = {"fields": {"name": "Platform"}, "choice": {"once": "a"}}
+        for _ in range(2):  # a request that is sent again is not a colleague's
+            assert redrawn(analyst.press("save", view=first | {"cap": 12}, **save))["version"] == 2
+        assert "has since saved version 2" in analyst.save("Platform", first | {"tau": 0.2}).text
+        assert "changes to its settings, not saved" in analyst.page("", urlencode(first | {"tau": 0.2})).text
+        assert "not saved" not in str(analyst.page("", urlencode(first)).json()["response"]["data-name"])
+        save["choice"] = {"token": first["review"]}
+        assert redrawn(analyst.press("save", view=first | {"tau": 0.2}, **save))["version"] == 3

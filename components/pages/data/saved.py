@@ -32,6 +32,15 @@ SAVE = Action("save", "Saving…", applies=True)
 log = logging.getLogger("shortlist")
 
 
+class Overtaken(InputError):
+    def __init__(self, latest: SavedReview) -> None:
+        super().__init__(
+            f"{latest.saved_by} has since saved version {latest.version}, whose changes are not on this page."
+            " Open that version, or save this after it."
+        )
+        self.latest = latest
+
+
 def _link(label: str, saved: SavedReview) -> html.A:
     return html.A(label, href=link_to("/") + query_of(link_of(saved)))
 
@@ -127,6 +136,10 @@ def _save(opened: Opened, name: str, once: str | None, token: str | None) -> Non
         if _is_latest_unchanged(opened, snapshot):
             redraw(opened.view, f"Nothing has changed since version {opened.saved.version} was saved.")
             return
+        latest = space.reviews.open(opened.saved.token)
+        is_behind = latest.version > opened.saved.version and latest.as_of == opened.saved.as_of
+        if is_behind and token is None and not space.reviews.was_saved(once):
+            raise Overtaken(latest)
         token = opened.saved.token
     bundle = space.datasets.bundle(review.dataset.key)
     day = as_of(opened) if token and opened.saved else last_date(review.dataset.platform)
@@ -170,7 +183,7 @@ def register(app: Dash) -> None:
             return
         try:
             _save(opened, name, press.choice.get("once"), press.choice.get("token"))
-        except NameTaken as taken:
+        except (NameTaken, Overtaken) as taken:
             choice = press.choice | {"name": name, "token": taken.latest.token}
             tell(
                 str(taken),
