@@ -19,6 +19,7 @@ from core.storage.sources import fetch_bundle
 IDLE_SECONDS = 900
 MEGABYTES = 900
 LARGE_BYTES = 2_000_000
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def _megabytes(dataset: Dataset) -> float:
@@ -32,6 +33,13 @@ def _megabytes(dataset: Dataset) -> float:
     )
 
 
+def _return_large_arrays() -> None:
+    """glibc learns to keep freed arrays of up to 32 MB, so each worker would stay at its peak."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_MMAP_THRESHOLD, 2**21)
+        mallopt(M_TRIM_THRESHOLD, 2**24)
+
+
 @contextmanager
 def _one_at_a_time(folder: Path) -> Iterator[None]:
     """Across all workers, since reading takes many times the memory that its result does."""
@@ -40,14 +48,12 @@ def _one_at_a_time(folder: Path) -> Iterator[None]:
         return
     import fcntl
 
+    _return_large_arrays()
     handle = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(handle, fcntl.LOCK_EX)
         yield
     finally:
-        # glibc keeps what was freed, and the next worker's reading would come on top of it.
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
         os.close(handle)
 
 
@@ -64,7 +70,10 @@ class Datasets:
         """`readback` is filled in as far as the reader gets, even if it refuses the file."""
         large = sum(len(source.content) for source in bundle.sources) > LARGE_BYTES
         with _one_at_a_time(self._database.folder) if large else nullcontext():
-            return load(bundle, readback)
+            dataset = load(bundle, readback)
+            if large:  # the model's pass over the returns takes nearly as much memory again
+                _ = dataset.records.traits
+            return dataset
 
     def keep(self, dataset: Dataset, key: str) -> None:
         """Under the key that the database gave it."""
