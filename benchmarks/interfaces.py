@@ -50,7 +50,7 @@ def measure(content: bytes) -> dict[str, str]:
         small = len(content) < 500_000
         steps: dict[str, tuple[Callable[[], Any], int]] = {
             "Upload": (lambda: client.upload(content), 1),
-            "Slider, normal": (lambda: ask("review-view", years=new_length()), 21 if small else 3),
+            "Slider, default prior": (lambda: ask("review-view", years=new_length()), 21 if small else 3),
             "Slider, Student-t": (
                 lambda: ask("review-view", years=new_length(), prior="student-t"),
                 3 if small else 1,
