@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from core.book.facts import AMOUNTS
 from core.book.names import aliased
 from core.book.sources import EDITS, bundled, shared_options
 from core.errors import InputError
@@ -31,7 +32,6 @@ FACTS = {
     "maximum": ("Maximum holding", "maximum"),
     "unpooled": ("Do not pool", "unpooled"),
 }
-AMOUNTS = ("capital", "minimum", "maximum")
 STANDINGS = (*STATUSES, "closed")
 TYPED = "Typed here"  # the column that lists, in each row, the roles that were typed
 Typed = Mapping[str, Mapping[str, Any]]  # by role, or "name", and then by id
