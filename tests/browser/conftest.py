@@ -4,13 +4,20 @@ import pytest
 import waitress
 
 from app import create_app
-from tests.support.chromium import new_chromium, set_screen
+from tests.support.chromium import new_chromium
+from tests.support.firefox import new_firefox
 from tests.support.visitor import Visitor
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with new_chromium() as driver:
+def new_browser(request):
+    """`--webdriver` is an option of Dash's plugin."""
+    return new_firefox if request.config.getoption("webdriver") == "Firefox" else new_chromium
+
+
+@pytest.fixture(scope="session")
+def browser(new_browser):
+    with new_browser() as driver:
         yield driver
 
 
@@ -30,25 +37,24 @@ def visitor(browser, site, tmp_path):
     apps[:] = [create_app(local=True).server]
     first = browser.current_window_handle
     browser.switch_to.new_window("tab")
-    set_screen(browser)
-    browser.execute_cdp_cmd(
-        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
-    )
-    visitor = Visitor(browser, url).open()
+    visitor = Visitor(browser, url)
+    visitor.screen()
+    visitor.browser.download_to(browser, tmp_path)
+    visitor.open()
     visitor.sees("Expect about 1.11", "#verdict")
     yield visitor
     trouble = visitor.trouble()
     visitor.network()
     browser.switch_to.window(first)
     for tab in set(browser.window_handles) - {first}:
-        browser.execute_cdp_cmd("Target.closeTarget", {"targetId": tab})
+        visitor.browser.close_tab(browser, tab)
     visitor.until(lambda: browser.window_handles == [first])
     assert trouble == []
 
 
 @pytest.fixture
-def other_browser():
-    with new_chromium() as driver:
+def other_browser(new_browser):
+    with new_browser() as driver:
         yield driver
 
 

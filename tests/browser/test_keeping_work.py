@@ -3,7 +3,6 @@
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.expected_conditions import alert_is_present
 
-from tests.support.chromium import set_screen
 from tests.support.reviews import id_of, summary_csv
 from tests.support.server import ROOT
 
@@ -18,7 +17,7 @@ def with_settings(visitor, **settings):
 
 
 def test_save_takes_unapplied_changes_and_apply_keeps_the_review(visitor):
-    set_screen(visitor.driver, 1280, 800)
+    visitor.screen(1280, 800)
     visitor.read(SUMMARY)
     with_settings(visitor, tau=0.3, cap=25, **{f"capital.{id_of('Example B')}": 77})
     visitor.network(200)

@@ -3,7 +3,6 @@
 import pytest
 from selenium.webdriver import Keys
 
-from tests.support.chromium import set_screen
 from tests.support.reviews import id_of
 from tests.support.visitor import FIGURES
 
@@ -24,7 +23,7 @@ def top(visitor, selector):
 
 @pytest.mark.parametrize("screen", [(1280, 800), (768, 1024)])
 def test_sliders_hold_still_and_labels_stay_apart(visitor, screen):
-    set_screen(visitor.driver, *screen)
+    visitor.screen(*screen)
     # This manager's label falls on that of the platform's mean.
     visitor.open(f"?focus={id_of('Manager 34')}&tau=0.5").sees("Fixed at", "#tau-posterior")
     visitor.sees("Record", "#predictive")
@@ -46,7 +45,7 @@ def test_sliders_hold_still_and_labels_stay_apart(visitor, screen):
 
 
 def test_the_manager_column_is_pinned_on_a_tablet(visitor):
-    set_screen(visitor.driver, 768, 1024)
+    visitor.screen(768, 1024)
     name = visitor.cell("managers", 0, "name")
     visitor.sees("Manager 19", name)
     visitor.click("#managers-unfold")

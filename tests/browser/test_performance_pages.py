@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from selenium.webdriver import Keys
 
-from tests.support.chromium import set_screen
 from tests.support.performance import market_world
 
 
@@ -63,7 +62,7 @@ def test_names_lead_to_their_pages_by_mouse_keyboard_and_touch(visitor):
 
 
 def test_neither_page_scrolls_sideways_on_a_tablet(visitor):
-    set_screen(visitor.driver, 768, 1024)
+    visitor.screen(768, 1024)
     visitor.go("performance")
     for figure in ("alphas", "evolution"):
         visitor.drawn(figure)

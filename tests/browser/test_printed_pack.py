@@ -1,18 +1,20 @@
-"""The pack as Chromium prints it."""
+"""The pack as a browser prints it."""
 
 import base64
 import re
 
 import numpy as np
 import pytest
+from selenium.webdriver.common.print_page_options import PrintOptions
 
 from components.pack.contents import pack_of
 from components.pack.forms import FORMS
 from components.pack.paper import Paper
 from core.performance.performance import Performance
 from tests.support.books import allocation_with, varied_returns
+from tests.support.visitor import Visitor
 
-PAPERS = {"A4": (8.27, 11.69), "Letter": (8.5, 11)}
+PAPERS = {"A4": PrintOptions.A4, "Letter": PrintOptions.LETTER}
 SENTENCE = "The manager's explanation of the quarter has not satisfied us. "
 
 
@@ -41,14 +43,15 @@ def show(browser, tmp_path):
     def show(pack):
         (tmp_path / "pack.html").write_bytes(FORMS[".html"](pack))
         browser.get((tmp_path / "pack.html").as_uri())
-        assert [entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"] == []
+        assert Visitor(browser, "").trouble() == []
 
     return show
 
 
 def pages(browser, paper):
-    size = dict(zip(("paperWidth", "paperHeight"), PAPERS[paper], strict=True))
-    pdf = base64.b64decode(browser.execute_cdp_cmd("Page.printToPDF", size)["data"])
+    options = PrintOptions()
+    options.set_page_size(PAPERS[paper])
+    pdf = base64.b64decode(browser.print_page(options))
     return len(re.findall(rb"/Type /Page\b", pdf))
 
 

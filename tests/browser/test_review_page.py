@@ -1,6 +1,5 @@
 from selenium.webdriver import ActionChains, Keys
 
-from tests.support.chromium import set_screen
 from tests.support.reviews import AWKWARD_NAMES, summary_csv
 from tests.support.visitor import FIGURES, Visitor
 
@@ -78,7 +77,7 @@ def test_focus_horizon_search_and_layout(visitor):
     visitor.sees("Manager 42", visitor.cell("managers", 0, "name"))
     assert "Expect about 1.11" in visitor.text("#verdict")
 
-    set_screen(visitor.driver, 768, 1024)
+    visitor.screen(768, 1024)
     visitor.until(lambda: visitor.run("return document.documentElement.scrollWidth") <= 768)
 
 

@@ -7,16 +7,15 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.expected_conditions import alert_is_present
 
-from tests.support.chromium import new_chromium
 from tests.support.server import PASSWORDS, ROOT, SECURED, Client, free_port, serving
 from tests.support.visitor import Visitor
 
 RETURNS = ROOT / "assets" / "examples" / "returns.csv"
 
 
-def test_a_member_opens_the_analysts_link_after_a_restart(other_browser):
+def test_a_member_opens_the_analysts_link_after_a_restart(new_browser, other_browser):
     environment, port = SECURED | {"SHORTLIST_PREFIX": "/shortlist/"}, free_port()
-    with new_chromium() as driver:
+    with new_browser() as driver:
         with serving(environment, port, workers=2) as (url, _):
             analyst = Visitor(driver, url).open()
             analyst.sign_in(PASSWORDS["analyst"])

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from selenium.webdriver import Keys
 
-from tests.support.chromium import set_screen
 from tests.support.reviews import id_of, summary_csv
 
 SLOW = 250
@@ -87,7 +86,7 @@ def test_hundreds_of_edits_outlive_a_reload_and_reach_the_pack(visitor, file, tm
 
 
 def test_a_tap_takes_what_is_still_being_typed(visitor, tmp_path):
-    set_screen(visitor.driver, 820, 1180)
+    visitor.screen(820, 1180)
     visitor.find(visitor.cell("managers", 0, "name"))
     visitor.network(SLOW)
     visitor.write("#hurdle", "0,75")

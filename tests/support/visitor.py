@@ -8,6 +8,8 @@ from selenium.common.exceptions import (
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.support import chromium, firefox
+
 FIGURES = ("shrinkage", "tau-posterior", "predictive")
 KEYSTROKE_SECONDS = 0.09
 
@@ -15,6 +17,7 @@ KEYSTROKE_SECONDS = 0.09
 class Visitor:
     def __init__(self, driver, url):
         self.driver, self.url = driver, url
+        self.browser = firefox if driver.name == "firefox" else chromium
 
     def until(self, condition, about=""):
         ignored = (ElementClickInterceptedException, NoSuchElementException, StaleElementReferenceException)
@@ -65,19 +68,19 @@ class Visitor:
             " return [box.x + box.width / 2, box.y + box.height / 2]",
             self.find(selector),
         )
-        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
-        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
-            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.browser.touch(self.driver, x, y)
 
     def paste(self, text):
         """Through the browser's own clipboard."""
-        self.driver.set_permissions("clipboard-write", "granted")
-        self.run("return navigator.clipboard.writeText(arguments[0])", text)
+        self.browser.copy(self.driver, text)
         ActionChains(self.driver).key_down(Keys.CONTROL).send_keys("v").key_up(Keys.CONTROL).perform()
 
     def network(self, latency=0, offline=False):
         """`latency` is in milliseconds."""
-        self.driver.set_network_conditions(latency=latency, offline=offline, throughput=-1)
+        self.browser.set_network(self.driver, latency, offline)
+
+    def screen(self, *size):
+        self.browser.set_screen(self.driver, *size)
 
     def downloaded(self, folder, name):
         file = folder / f"shortlist-{name}"
@@ -172,7 +175,9 @@ class Visitor:
         self.find("#upload input").send_keys(str(path))
 
     def slide(self, name, keys):
-        self.find(f"#{name} [role=slider]").send_keys(keys)
+        thumb = self.find(f"#{name} [role=slider]")
+        for key in keys:  # Firefox's driver would press them all before the page can answer the first
+            thumb.send_keys(key)
 
     def drawn(self, figure):
         """A figure's traces, once it has some."""
@@ -187,8 +192,7 @@ class Visitor:
 
     def trouble(self):
         """Console errors, and requests to any other host."""
-        errors = [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
-        return errors + self.run(
+        return self.browser.errors(self.driver) + self.run(
             "return performance.getEntriesByType('resource').map(e => e.name).filter(n =>"
             " !n.startsWith(location.origin))"
         )
