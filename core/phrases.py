@@ -13,6 +13,11 @@ def decimal(value: float, places: int = 2, signed: bool = False) -> str:
     return f"{value:{'+' if signed else ''}z,.{places}f}".replace("-", "−")
 
 
+def points(change: float) -> str:
+    """A change in a Sharpe ratio. Only one that would round to nothing gets a third place."""
+    return decimal(change, 2 if abs(change) >= 0.01 else 3, signed=True)
+
+
 def chance(probability: float) -> str:
     """Never 0% or 100%."""
     return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"

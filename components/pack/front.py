@@ -36,6 +36,7 @@ from core.report.dates import date_of, day_in_words
 from core.report.flags import attention_finding, flag_labels
 from core.report.meetings import since_findings, since_title
 from core.report.minutes import decision_finding, hindsight_finding, stale_holdings
+from core.report.proposal import judgement
 from core.report.robustness import verdict_under_others
 from core.report.verdict import NO_CASH, verdict
 
@@ -137,7 +138,7 @@ def _asked(paper: Paper, plan: Plan) -> list[Block]:
     stale = stale_holdings(paper.last_decision, plan.limits.portfolio) if paper.last_decision else ""
     return [
         finding(paper_words.request(plan, action)),
-        Words(f"{words.plan_finding(action, plan)} {words.plan_detail(plan)}"),
+        Words(f"{judgement(paper.allocation, action, plan)} {words.plan_detail(plan)}"),
         *or_reason(lambda: _robustness(paper, key, action)),
         caution(stale, *broken[:MOST_BREACHES], *more, doubted),
         _largest(trades_table(plan, reasons=not own)),

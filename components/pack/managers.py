@@ -26,9 +26,10 @@ from core.performance.performance import Performance
 from core.phrases import counted, money
 from core.report import manager as about
 from core.report import performance as words
-from core.report.bridge import bridge_sentence, place_among_peers
+from core.report.bridge import bridge_sentence
 from core.report.exposures import manager_market
 from core.report.flags import flag_labels, flag_sentences
+from core.report.manager import place_among_peers
 from core.report.trades import reason_for
 
 TITLE = "Managers' pages"

@@ -19,7 +19,8 @@ from components.shell.widgets import (
     small_table,
 )
 from components.tables.of_review import strategies_table
-from core.report.bridge import bridge_sentence, place_among_peers, step_meanings, strategies_finding
+from core.report.bridge import bridge_sentence, step_meanings, strategies_finding
+from core.report.manager import place_among_peers
 from core.review.review import Review
 
 SWITCH = Action("switch-model", "Refitting…")

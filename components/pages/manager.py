@@ -32,7 +32,7 @@ from core.performance.performance import Performance
 from core.platform.roster import Roster, spelt_id
 from core.report import manager as about
 from core.report import performance as words
-from core.report.bridge import bridge_sentence, place_among_peers, step_meanings
+from core.report.bridge import bridge_sentence, step_meanings
 from core.report.exposures import manager_market, market_basis, mostly_the_market
 from core.review.review import Review
 
@@ -73,7 +73,7 @@ def _evolution(review: Review) -> Any:
 
 
 def _why(review: Review) -> html.Section:
-    place = place_among_peers(review)
+    place = about.place_among_peers(review)
     peers = chart("peers", peers_chart(review)) if place else None
     said = finding(f"{bridge_sentence(review)} {place}")
     plots = row(chart("bridge", bridge(review)), peers, kind="two")

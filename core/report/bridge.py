@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.phrases import chance, decimal, listed, ordinal
+from core.phrases import chance, decimal, listed
 from core.review.peers import Peers
 from core.review.review import Review
 
@@ -69,18 +69,3 @@ def strategies_finding(review: Review) -> str:
         for at in (np.nanargmax(means), np.nanargmin(means))
     )
     return f"By strategy, expect most of {best} and least of {worst}"
-
-
-def place_among_peers(review: Review) -> str:
-    peers, focus = Peers(review), review.focus
-    group = peers.group[focus]
-    if np.isnan(peers.rank[focus]) or peers.sizes[group] < 2:
-        return ""
-    among = f"in {peers.strategies[group]}" if review.records.roster.strategy[focus] else "on the platform"
-    if not review.records.roster.strategy[focus] and len(peers.strategies) > 1:
-        among = "with no strategy given"
-    average = review.number(peers.average(review.posterior.mean)[group])
-    return (
-        f"{review.focus_name} ranks {ordinal(int(peers.rank[focus]))} of the {peers.sizes[group]:,.0f}"
-        f" {among}, whose estimates average {average}."
-    )

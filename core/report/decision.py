@@ -10,7 +10,7 @@ from core.allocation.outlook import MATERIAL
 from core.allocation.ranking import Ranking
 from core.allocation.risk import RECENT_YEARS
 from core.errors import InputError
-from core.phrases import a_chance, counted, decimal, listed, money, percent
+from core.phrases import a_chance, counted, decimal, listed, money, percent, points
 from core.records.records import Records
 from core.report.paper import doubtful_purchases
 from core.review.review import Review
@@ -39,12 +39,6 @@ def compared(review: Review) -> str:
 def _no_gain(review: Review) -> str:
     gain = "beat cash" if review.cash_is_known else "make money"
     return f"No allocation within these limits is expected to {gain}."
-
-
-def points(change: float) -> str:
-    return decimal(
-        change, 2 if abs(change) >= 10 * MATERIAL else 3 if abs(change) >= 5e-4 else 4, signed=True
-    )
 
 
 def multiplying(allocation: Allocation) -> str:

@@ -1,18 +1,23 @@
 """One manager's page, in words."""
 
+import contextlib
 import math
+import re
 
 import numpy as np
 
 from core.performance.evolution import MOST_PEERS, Evolution
-from core.phrases import counted, money
+from core.phrases import counted, money, ordinal
 from core.platform.roster import Roster
 from core.report.dates import day_in_words
+from core.review.peers import Peers
 from core.review.review import Review
 
 NEEDS_RETURNS = (
     "To see {name}'s growth, drawdowns and how its estimate evolved, add its returns on the Data page."
 )
+# The most that each can be as a fraction. No fund charges so little as a percentage.
+FEES = {r"(mgmt|management)\W*fees?": 0.05, r"(perf|performance|incentive)\W*fees?|carry": 0.5}
 
 
 def manager_headline(review: Review) -> str:
@@ -22,6 +27,19 @@ def manager_headline(review: Review) -> str:
         f"{review.focus_name} has a record ({review.records.metric}) of {number(record)}. Expect about"
         f" {number(mean)} (95% range {number(low)} to {number(high)})."
     )
+
+
+def place_among_peers(review: Review) -> str:
+    peers, focus = Peers(review), review.focus
+    group = peers.group[focus]
+    if np.isnan(peers.rank[focus]) or peers.sizes[group] < 2:
+        return ""
+    if review.records.roster.strategy[focus]:
+        among = f"in {peers.strategies[group]}"
+    else:
+        among = "with no strategy given" if len(peers.strategies) > 1 else "on the platform"
+    place = ordinal(int(peers.rank[focus]))
+    return f"{review.focus_name} ranks {place} of the {peers.sizes[group]:,.0f} {among}."
 
 
 def evolution_finding(review: Review, evolution: Evolution) -> str:
@@ -52,6 +70,15 @@ def _day(day: np.datetime64) -> str:
     return "" if np.isnat(day) else day_in_words(day)
 
 
+def _other_fact(label: str, cells: np.ndarray, row: int) -> str:
+    """As it was given, unless the whole column is plainly fees written as fractions."""
+    most = next((most for name, most in FEES.items() if re.fullmatch(name, label.strip().lower())), None)
+    with contextlib.suppress(ValueError):
+        if most and all(0 <= float(cell) <= most for cell in cells if cell):
+            return f"{100 * float(cells[row]):g}%"
+    return str(cells[row])
+
+
 def terms(roster: Roster, row: int, capital: float) -> dict[str, str]:
     """Only what the files give."""
 
@@ -73,7 +100,9 @@ def terms(roster: Roster, row: int, capital: float) -> dict[str, str]:
         "Minimum": amount(roster.minimum[row]),
         "Maximum": amount(roster.maximum[row]),
     }
-    found |= {label: str(cells[row]) for label, cells in roster.other.items() if label not in found}
+    found |= {
+        label: _other_fact(label, cells, row) for label, cells in roster.other.items() if label not in found
+    }
     return {label: said for label, said in found.items() if said}
 
 

@@ -34,8 +34,11 @@ def hindsight_finding(decision: Decision, since: Hindsight) -> str:
     within = abs(since.gain - since.expected) <= 2 * since.luck
     judged = "That proves little" if within else "That is more than luck usually explains"
     wait = "over 100 years" if since.years_to_know > 100 else counted(math.ceil(since.years_to_know), "year")
+    expected = round(
+        since.expected, 2 - math.floor(math.log10(2 * since.luck or 1))
+    )  # no finer than its doubt
     return (
-        f"{said} {judged}: {amount(since.expected, True)} was expected, give or take"
+        f"{said} {judged}: {amount(expected, True)} was expected, give or take"
         f" {amount(2 * since.luck)}. Telling the expected difference from luck would take {wait}."
     )
 

@@ -1,6 +1,7 @@
 """A review as it stood. It can be shown and compared with no refit, whatever later releases compute."""
 
 import contextlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,10 +19,16 @@ from core.report.trades import reasons_by_row
 from core.review.review import Review
 
 HEADLINE_FIGURES = ("sharpe", "mean", "low", "high")
+AMOUNTS = ("capital", "proposed", "suggested")
+CHANCE = re.compile(r"[<>]?\d+%(?= chance)")
 
 
 def _listed(figures: Mapping[str, Floats]) -> dict[str, list[Any]]:
     return {name: [finite(value) for value in values.tolist()] for name, values in figures.items()}
+
+
+def _same_amounts(then: list[float], now: list[float]) -> bool:
+    return len(then) == len(now) and np.allclose(then, now, rtol=0, atol=1e-6 * sum(then))
 
 
 @dataclass(frozen=True)
@@ -67,4 +74,17 @@ class Snapshot:
         )
 
     def same_decisions(self, review: Review) -> bool:
-        return Snapshot.of(review).findings == self.findings
+        """The lists, the amounts and the chances that they help, however the findings are worded."""
+        now = Snapshot.of(review)
+        amounts = [name for name in AMOUNTS if name in self.managers]
+        return (
+            now.managers.get("list") == self.managers.get("list")
+            and amounts == [name for name in AMOUNTS if name in now.managers]
+            and all(_same_amounts(self.managers[name], now.managers[name]) for name in amounts)
+            and now._chances == self._chances
+        )
+
+    @property
+    def _chances(self) -> set[str]:
+        """They are stored only in the findings."""
+        return set(CHANCE.findall(" ".join(self.findings)))

@@ -45,10 +45,9 @@ class Review:
             self.records.roster.position(id)
         if self.assumptions.years is not None and self.recorded_years is None:
             raise InputError("These records have no lengths, so their length cannot be changed.")
-        if (self.assumptions.tau or 0) > (
-            widest := EXTREME * (self.records.se.max() + np.ptp(self.records.raw))
-        ):
-            raise InputError(f"Spread of true skill must be at most {widest:.2g} for these records.")
+        if (self.assumptions.tau or 0) > EXTREME * (self.records.se.max() + np.ptp(self.records.raw)):
+            low, high = map(self.number, (self.records.raw.min(), self.records.raw.max()))
+            raise InputError(f"Spread of true skill is far too large for records of {low} to {high}.")
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> "Review":

@@ -14,7 +14,7 @@ from core.review.placing import Edit
 from core.storage.database import Database
 from core.storage.decisions import Decisions
 from core.storage.references import References
-from tests.support.reviews import id_of, summary_csv
+from tests.support.reviews import id_of, seeded_review, summary_csv
 from tests.support.server import Client, serving
 from tests.support.storage import FORMAT_1, install, sql
 
@@ -135,6 +135,18 @@ def test_an_id_follows_its_manager_or_waits(space, monkeypatch):
         {id_of("Example E"): 0},
     )
     assert opened.unplaced == [Edit("capital", id_of("Example A"), 25)]
+
+
+def test_decisions_are_compared_by_their_figures_and_not_their_words():
+    review = seeded_review()
+    then = Snapshot.of(review)
+    reworded = [f"In other words: {said.lower()}" for said in reversed(then.findings)]
+    assert replace(then, findings=reworded).same_decisions(review)
+    surer = [said.replace("78% chance", "92% chance") for said in then.findings]
+    assert not replace(then, findings=surer).same_decisions(review)
+    for name in ("suggested", "list"):
+        others = then.managers | {name: then.managers[name][::-1]}
+        assert not replace(then, managers=others).same_decisions(review)
 
 
 def test_a_meeting_is_shown_as_it_stood(data_folder):

@@ -189,6 +189,21 @@ def test_the_command_takes_a_benchmark_and_speaks_plainly(command):
     assert "Add a file" in command(summary, "--json")
 
 
+@pytest.mark.parametrize(
+    ("label", "cells", "shown"),
+    [
+        ("Mgmt fee", ["0.0175", "0.02", ""], "1.75%"),
+        ("Perf fee", ["0.2", "0", "0.3"], "20%"),
+        ("Management fee", ["0.5", "0.25", "0.04"], "0.5"),
+        ("Management fee (%)", ["0.03", "0.04", "0.05"], "0.03"),
+        ("Perf fee", ["20%", "15%", "waived"], "20%"),
+    ],
+)
+def test_fees_that_are_plainly_fractions_show_as_percentages(label, cells, shown):
+    roster = Roster.of(["A", "B", "C"], other={label: np.array(cells, dtype=object)})
+    assert terms(roster, 0, np.nan) == {label: shown}
+
+
 def test_terms_are_only_those_that_were_given():
     facts = {
         "capital": [26],

@@ -29,9 +29,10 @@ from core.allocation.allocation import CURRENT, PROPOSED, SUGGESTED, Allocation
 from core.allocation.decision import Decision, approved_amounts, decision_on, hindsight
 from core.allocation.portfolio import portfolio_of
 from core.errors import InputError
-from core.report.decision import breach_sentences, plan_finding
+from core.report.decision import breach_sentences
 from core.report.minutes import adoption, decision_finding, hindsight_finding, hindsight_notes, stale_holdings
 from core.report.paper import checked_commentary
+from core.report.proposal import judgement
 from core.report.snapshot import Snapshot
 from core.storage.decisions import Decisions
 from core.storage.reviews import SavedReview
@@ -132,8 +133,9 @@ def register(app: Dash) -> None:
     def record(press: Press, name: str | None) -> None:
         user, space = require_analyst(), workspace()
         opened = space.open(press.view)
-        plan = Allocation(opened.review).named(name or "")
-        expected = " ".join([plan_finding("the decision", plan), *breach_sentences(plan)])
+        allocation = Allocation(opened.review)
+        plan = allocation.named(name or "")
+        expected = " ".join([judgement(allocation, "the decision", plan), *breach_sentences(plan)])
         decision = decision_on(plan, expected, press.fields["why"], press.fields["by"])
         saved = _version_for(opened, user.name, press.choice)
         Decisions(space.database).record(saved, decision, user.name)

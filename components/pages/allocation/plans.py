@@ -29,6 +29,7 @@ from components.workspace import review_of
 from core.allocation.allocation import Allocation, Plan
 from core.errors import InputError
 from core.report import decision
+from core.report.proposal import AS_SUGGESTED, copies_suggestion
 
 MOST_TRADES_SHOWN = 100
 
@@ -68,16 +69,20 @@ def _judged(choose: Callable[[], Plan | None]) -> Plan | None:
 
 
 def _answer(
-    allocation: Allocation, proposed: Plan | None, suggested: Plan | None, plans: list[Plan]
+    allocation: Allocation, proposed: Plan | None, suggested: Plan | None, scenarios: list[Plan | None]
 ) -> list[Any]:
-    review, bars = allocation.review, trade_bars(list(filter(None, [proposed, suggested])))
+    review, verdict = allocation.review, ""
+    if proposed and copies_suggestion(allocation, proposed):
+        proposed, verdict = None, AS_SUGGESTED
+    elif proposed:
+        verdict = decision.plan_finding(decision.tabled(allocation), proposed)
+    bars = trade_bars(list(filter(None, [proposed, suggested])))
+    plans = list(filter(None, [proposed, *scenarios, suggested]))
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
     doubts = decision.suggestion_notes(allocation) if suggested else []
     return [
         html.P(decision.ILLUSTRATION, className="caveats") if allocation.portfolio.illustration else None,
-        linked_finding(decision.plan_finding(decision.tabled(allocation), proposed), review)
-        if proposed
-        else None,
+        linked_finding(verdict, review),
         or_reason(lambda: linked_finding(decision.suggestion_finding(allocation), review)),
         html.P(" ".join(doubts), className="caveats") if doubts else None,
         row(
@@ -142,7 +147,7 @@ def register(app: Dash) -> None:
         ]
         trades = or_reason(lambda: _trades(allocation))
         return (
-            _answer(allocation, proposed, suggested, list(filter(None, [proposed, *scenarios, suggested]))),
+            _answer(allocation, proposed, suggested, scenarios),
             trades,
             _holdings(allocation, suggested is not None),
             _bands(allocation, list(filter(None, [proposed, suggested]))),

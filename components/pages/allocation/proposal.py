@@ -30,6 +30,7 @@ from core.allocation.allocation import OWN_NAMES, Allocation, Plan
 from core.allocation.instructions import after_instructions
 from core.errors import InputError
 from core.report import decision
+from core.report.proposal import judgement
 from core.review.policy import Policy, Scenario
 
 PROPOSE = Action("propose", "Updating…")
@@ -97,7 +98,7 @@ def _verdict(allocation: Allocation) -> list[Any]:
         return [notes(["Nothing is proposed yet."])]
     table = trades_table(plan, reasons=False)
     return [
-        finding(decision.plan_finding(decision.tabled(allocation), plan)),
+        finding(judgement(allocation, decision.tabled(allocation), plan)),
         html.P(decision.plan_detail(plan)),
         broken_limits(plan),
         folded("Its trades and their dates", small_table(table), is_open=len(table) <= MOST_SHOWN),

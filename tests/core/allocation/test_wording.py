@@ -13,6 +13,7 @@ from core.report.decision import (
     suggestion_finding,
     suggestion_notes,
 )
+from core.report.proposal import judgement
 from core.report.trades import reason_for
 from tests.support.books import allocation_with
 from tests.support.reviews import id_of, review_from
@@ -26,6 +27,15 @@ def test_a_suggested_gain_comes_with_its_track_record():
     assert TRACK_RECORD in plan_finding("it", allocation.suggested)
     assert TRACK_RECORD not in plan_finding("it", allocation.proposed)
     assert TRACK_RECORD not in suggestion_finding(allocation_with(turnover=0))
+
+
+def test_a_copy_of_the_suggestion_is_judged_as_the_suggestion_is():
+    first = allocation_with()
+    changes = first.portfolio.changes_in(first.suggested.amounts)
+    copy = allocation_with(proposed=changes)
+    assert judgement(copy, "it", copy.proposed) == plan_finding("it", first.suggested)
+    other = allocation_with(proposed=dict(list(changes.items())[1:]))
+    assert TRACK_RECORD not in judgement(other, "it", other.proposed)
 
 
 def test_the_track_record_is_the_measured_one():

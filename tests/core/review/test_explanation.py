@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from components.tables.of_review import strategies_table
-from core.report.bridge import bridge_sentence, place_among_peers, steps
+from core.report.bridge import bridge_sentence, steps
 from core.report.figures import report
+from core.report.manager import place_among_peers
 from core.review.peers import Peers
 from tests.support.reviews import id_of, review_from
 from tests.support.worlds import returns_in
@@ -55,4 +56,4 @@ def test_strategy_means_and_ranks_are_what_pandas_gives():
 
     ranks = live.groupby("strategy")["mean"].rank(ascending=False, method="min")
     assert np.isnan(Peers(review).rank[0]) and list(Peers(review).rank[1:]) == list(ranks)
-    assert re.match(rf"F4 ranks {ranks[4]:.0f}\w\w of the 10 in B,", place_among_peers(review))
+    assert re.match(rf"F4 ranks {ranks[4]:.0f}\w\w of the 10 in B\.$", place_among_peers(review))

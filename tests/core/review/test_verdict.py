@@ -68,7 +68,7 @@ def test_a_closed_manager_informs_the_fit_and_gets_no_headline():
 
 def test_a_spread_beyond_all_reason():
     assert said(seeded_review(tau=1e-300)) == said(seeded_review(tau=0))
-    with pytest.raises(InputError, match="must be at most"):
+    with pytest.raises(InputError, match=r"far too large for records of −?\d\.\d\d to \d\.\d\d\.$"):
         seeded_review(tau=1e50)
 
 
