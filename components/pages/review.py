@@ -122,6 +122,13 @@ def draw(view: View) -> list[Any]:
     ]
 
 
+def _managers(review: Review) -> dict[str, Any]:
+    table = managers_table(review)
+    rows = row_data(table, id=review.records.roster.ids)
+    rows[review.focus]["focus"] = True
+    return filling(column_defs(table, sharpe={"initialSort": "desc"}, remarks={"flex": 3.4}), rows)
+
+
 def register(app: Dash) -> None:
     CONTROLS.register(app)
     sliders.register(app)
@@ -140,17 +147,11 @@ def register(app: Dash) -> None:
     def draw_review(view: View) -> list[Any]:
         return draw(view)
 
-    @app.callback(Output("explanation", "children"), CONTROLS.settled)
-    def explain(view: View) -> list[Any]:
-        return explanation.contents(review_of(view))
-
-    @app.callback(filling_of("managers"), CONTROLS.settled)
-    def fill_table(view: View) -> dict[str, Any]:
+    # One request, since two might go to different workers, and each would fit the model.
+    @app.callback(Output("explanation", "children"), filling_of("managers"), CONTROLS.settled)
+    def fill_in(view: View) -> tuple[list[Any], dict[str, Any]]:
         review = review_of(view)
-        table = managers_table(review)
-        rows = row_data(table, id=review.records.roster.ids)
-        rows[review.focus]["focus"] = True
-        return filling(column_defs(table, sharpe={"initialSort": "desc"}, remarks={"flex": 3.4}), rows)
+        return explanation.contents(review), _managers(review)
 
     app.clientside_callback(
         ClientsideFunction("shortlist", "pickPoint"),

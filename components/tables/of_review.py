@@ -64,6 +64,8 @@ def _remarks(review: Review) -> list[str]:
 def strategies_table(review: Review) -> Table:
     """Best first. It has no rows unless strategies are given."""
     peers, roster, places = Peers(review), review.records.roster, review.decimals
+    if len(peers.strategies) == 1:
+        return Table("Strategies", [text("strategy", "Strategy", [])])
     mean, (low, high) = peers.average(review.posterior.mean), peers.intervals
     capital = Column(
         "capital",
@@ -82,7 +84,7 @@ def strategies_table(review: Review) -> Table:
         Column("high", "95% high", high, places=places),
     ]
     order = np.argsort(-mean)
-    return Table("Strategies", columns).rows_at(order[(peers.sizes[order] > 0) & (len(order) > 1)])
+    return Table("Strategies", columns).rows_at(order[peers.sizes[order] > 0])
 
 
 def bridge_table(review: Review) -> Table:

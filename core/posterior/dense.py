@@ -66,11 +66,14 @@ class DenseSystem:
         return np.zeros_like(variances)
 
     def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
-        inverse, order = np.linalg.inv(self._luck + np.diag(variances)), self.rank.argsort()
-        given_centre = variances[:, None] * inverse @ self._luck + np.diag(1e-12 * self.own)
-        half, sd = np.linalg.cholesky(given_centre[np.ix_(order, order)])[self.rank], np.sqrt(covariance[0])
-        own = np.column_stack([half, -variances * inverse.sum(axis=1) * sd])
-        return np.broadcast_to(np.append(np.zeros(len(half)), sd), own.shape), own, np.zeros(len(half))
+        inverse = np.linalg.inv(self._luck + variances[..., None] * np.eye(self.x.size))
+        given_centre = variances[..., None] * inverse @ self._luck + np.diag(1e-12 * self.own)
+        order, sd = self.rank.argsort(), np.sqrt(covariance)
+        half = np.linalg.cholesky(given_centre[:, order[:, None], order])[:, self.rank]
+        own = np.concatenate([half, -(variances * inverse.sum(axis=2))[..., None] * sd], axis=2)
+        shared = np.zeros_like(own)
+        shared[..., -1:] = sd
+        return shared, own, np.zeros_like(variances)
 
 
 def _centred(

@@ -91,6 +91,6 @@ class EffectSystem:
 
     def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
         values, vectors = np.linalg.eigh(covariance)
-        half, gain = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T, variances / (variances + self.own)
-        shared = self.skill @ half[: self.skill.shape[1]]
-        return shared, -gain[:, None] * (self.loadings @ half), np.sqrt(gain * self.own)
+        half = vectors * np.sqrt(np.maximum(values, 0))[:, None] @ vectors.mT
+        shared, gain = self.skill @ half[:, : self.skill.shape[1]], variances / (variances + self.own)
+        return shared, -gain[..., None] * (self.loadings @ half), np.sqrt(gain * self.own)

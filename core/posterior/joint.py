@@ -10,81 +10,116 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, stratified_counts
+from core.arrays import Floats, Ints, chunks, stratified_counts
 from core.posterior.mixture import Mixture
 from core.posterior.propagation import Nodes
 from core.posterior.result import SEED, batch_size
 from core.posterior.system import System
 
-FEWEST_TOGETHER = 200  # setting a node up costs as much as dozens of draws
+FEWEST_TOGETHER = 250  # setting a node up costs as much as dozens of draws
+LARGEST_BATCH = 4000
+MANAGERS_A_BLOCK = 2000  # times its nodes
 TIE_BREAK = 1e-4  # of a standard deviation, so that managers who are pooled completely share their wins
 
 
-class _Node(NamedTuple):
-    """θ = mean + shared·z + stretch × (own·z + alone × ε), for standard normal z and ε."""
+class _Block(NamedTuple):
+    """At each of a few nodes, θ = mean + shared·z + stretch × (own·z + alone × ε), for normal z and ε."""
 
-    chances: Floats  # (scales, k), like the next two
+    chances: Floats  # (scales, nodes, k), like the next two
     means: Floats
     stretches: Floats
-    shared: Floats  # (k, normals), like the next
+    shared: Floats  # (nodes, k, normals), like the next
     own: Floats
-    alone: Floats  # (k,)
+    alone: Floats  # (nodes, k)
+
+    @classmethod
+    def of(cls, system: System, family: Nodes, nodes: Ints) -> "_Block":
+        between = family.solution.between[nodes]
+        covariance = family.solution.covariance[nodes] + between.mT @ between
+        shared, own, alone = system.roots(family.variances[nodes], covariance)
+        alone = alone + 1e-100
+        sd = np.sqrt(np.vecdot(own, own) + alone**2)
+        own, alone = own / sd[..., None], alone / sd
+        chances, means, variances, _ = family.components(system, nodes, slice(None))
+        along = np.vecdot(shared, own)
+        needed = np.maximum(variances - np.vecdot(shared, shared) + along**2, TIE_BREAK**2 * variances)
+        return cls(chances, means, np.sqrt(needed) - along, shared, own, alone)
+
+    def pairs(self, counts: Ints, rank: Ints, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """So many middles from each node, and a scatter about each, which serves with either sign."""
+        chances, means, stretches, shared, own, alone = (part.astype(np.float32) for part in self)
+        node, shape = np.arange(counts.size).repeat(counts), (counts.sum(), rank.size)
+        normals = rng.standard_normal((node.size, own.shape[2]), dtype=np.float32)
+        its_own = rng.standard_normal(shape, dtype=np.float32).take(rank, axis=1) * alone[node]
+        scatter, ends = np.empty_like(its_own), counts.cumsum()
+        spans = list(map(slice, ends - counts, ends))
+        for at, rows in enumerate(spans):
+            its_own[rows] += normals[rows] @ own[at].T
+            scatter[rows] = normals[rows] @ shared[at].T
+        if len(chances) == 1:
+            return means[0, node], scatter + stretches[0, node] * its_own
+        uniforms, edges = rng.random(shape, dtype=np.float32).take(rank, axis=1), chances[:-1].cumsum(axis=0)
+        cells = np.arange(alone.size).reshape(alone.shape)[node]
+        for at, rows in enumerate(spans):
+            scales = (uniforms[rows] > edges[:, at, None]).sum(axis=0, dtype=np.uint16)
+            cells[rows] += scales * np.intp(alone.size)
+        return means.take(cells), scatter + stretches.take(cells) * its_own
+
+    def weighted_sum(self, shares: Floats) -> Floats:
+        """Each scale's chance, mean and standard deviation, (3, scales, nodes, sums).
+
+        The manager whose scale matters most keeps its mixture; the sum of the rest is taken as normal.
+        """
+        chances, means, stretches, shared, own, alone = self
+        mean, stretch = (chances * means).sum(axis=0), (chances * stretches).sum(axis=0)
+        by_scale = (chances * ((means - mean) ** 2 + (stretches - stretch) ** 2)).sum(axis=0)
+        main = (shares**2 * by_scale[:, None]).argmax(axis=2)
+        node, row = np.indices(main.shape)
+        rest, share = np.tile(shares, (len(main), 1, 1)), shares[row, main]
+        rest[node, row, main], its = 0, share * stretches[:, node, main]
+        common = shares @ shared + rest * stretch[:, None] @ own + its[..., None] * own[node, main]
+        apart = np.matvec(rest**2, by_scale + (stretch * alone) ** 2) + (its * alone[node, main]) ** 2
+        centres = np.matvec(rest, mean) + share * means[:, node, main]
+        return np.array(
+            [chances[:, node, main], centres, np.sqrt(np.vecdot(common, common) + apart) + 1e-100]
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Joint:
     system: System
-    nodes: list[tuple[Nodes, int]]  # a family, and the position of a τ in it
-    weights: Floats
+    likely: list[tuple[Nodes, Ints, Floats]]  # each family, with the positions and the chances of its nodes
 
-    def _at(self, index: int) -> _Node:
-        family, node = self.nodes[index]
-        between = family.solution.between[node]
-        covariance = family.solution.covariance[node] + between.T @ between
-        shared, own, alone = self.system.roots(family.variances[node], covariance)
-        alone = alone + 1e-100
-        sd = np.sqrt(np.vecdot(own, own) + alone**2)
-        own, alone = own / sd[:, None], alone / sd
-        chances, means, variances = family.components(self.system, np.array([node]), slice(None))[:3, :, 0]
-        along = np.vecdot(shared, own)
-        needed = np.maximum(variances - np.vecdot(shared, shared) + along**2, TIE_BREAK**2 * variances)
-        return _Node(chances, means, np.sqrt(needed) - along, shared, own, alone)
+    def _blocks(self, amounts: Floats) -> Iterator[tuple[_Block, Floats]]:
+        """`amounts` has a value for each node of each family in turn. Nodes with none are passed over."""
+        ends = np.cumsum([nodes.size for _, nodes, _ in self.likely])
+        for (family, nodes, _), each in zip(self.likely, np.split(amounts, ends[:-1]), strict=True):
+            used = np.flatnonzero(each)
+            for block in chunks(used.size, self.system.x.size, MANAGERS_A_BLOCK):
+                yield _Block.of(self.system, family, nodes[used[block]]), each[used[block]]
 
-    def _mirrored(self, index: int, pairs: int, rng: np.random.Generator) -> Floats:
-        node, rank = _Node(*(part.astype(np.float32) for part in self._at(index))), self.system.rank
-        normals = rng.standard_normal((pairs, node.own.shape[1]), dtype=np.float32)
-        own = node.alone * rng.standard_normal((pairs, rank.size), dtype=np.float32).take(rank, axis=1)
-        own += normals @ node.own.T
-        uniforms = rng.random(own.shape, dtype=np.float32).take(rank, axis=1)
-        scale = np.zeros(own.shape, dtype=np.int16)
-        for edge in node.chances.cumsum(axis=0)[:-1]:
-            scale += uniforms > edge
-        cells = scale * np.intp(rank.size) + np.arange(rank.size)
-        middle, scatter = node.means.take(cells), normals @ node.shared.T + node.stretches.take(cells) * own
-        return np.concatenate([middle + scatter, middle - scatter])
+    @property
+    def _weights(self) -> Floats:
+        return np.concatenate([weights for _, _, weights in self.likely])
 
     def batches(self) -> Iterator[Floats]:
-        rng, batch = np.random.default_rng(SEED), batch_size(self.system.x.size)
+        rng, rank = np.random.default_rng(SEED), self.system.rank
+        batch = min(batch_size(rank.size), LARGEST_BATCH)
         together = -(-FEWEST_TOGETHER // batch)
+        pairs = batch * together // 2
         while True:
-            counts = stratified_counts(self.weights, batch * together // 2, rng)
-            draws = np.concatenate(
-                [self._mirrored(index, pairs, rng) for index, pairs in enumerate(counts) if pairs]
-            )
-            yield from np.array_split(rng.permutation(draws), together)
-
-    def _sum_at(self, index: int, shares: Floats) -> Floats:
-        """The manager whose scale matters most keeps its mixture; the sum of the rest is taken as normal."""
-        chances, means, stretches, shared, own, alone = self._at(index)
-        mean, stretch = (chances * means).sum(axis=0), (chances * stretches).sum(axis=0)
-        by_scale = (chances * ((means - mean) ** 2 + (stretches - stretch) ** 2)).sum(axis=0)
-        main, rest = (shares**2 * by_scale).argmax(), shares.astype(float)
-        rest[main], its = 0, shares[main] * stretches[:, main]
-        common = shares @ shared + rest * stretch @ own + np.outer(its, own[main])
-        apart = rest**2 @ (by_scale + (stretch * alone) ** 2) + (its * alone[main]) ** 2
-        centres = rest @ mean + shares[main] * means[:, main]
-        sds = np.sqrt(np.vecdot(common, common) + apart) + 1e-100
-        return np.array([self.weights[index] * chances[:, main], centres, sds])
+            draws = np.empty((2 * pairs, rank.size), dtype=np.float32)
+            places = rng.permutation(2 * pairs).reshape(2, pairs)  # so that any few rows are a fair sample
+            for block, counts in self._blocks(stratified_counts(self._weights, pairs, rng)):
+                middle, scatter = block.pairs(counts, rank, rng)
+                (above, below), places = np.hsplit(places, [len(middle)])
+                draws[above], draws[below] = middle + scatter, middle - scatter
+            yield from np.array_split(draws, together)
 
     def weighted_sum(self, shares: Floats) -> Mixture:
-        return Mixture.of(*np.hstack([self._sum_at(index, shares) for index in range(len(self.nodes))]))
+        parts = []
+        for block, weights in self._blocks(self._weights):
+            part = block.weighted_sum(shares)
+            part[0] *= weights[:, None]
+            parts.append(part.reshape(3, -1, len(shares)))
+        return Mixture.of(*np.hstack(parts).mT)

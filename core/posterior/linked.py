@@ -21,15 +21,19 @@ def linked(
     noisy = noisy[rank[noisy].argsort()]
 
     def batches() -> Iterator[Floats]:
-        rng = np.random.default_rng([SEED, 1])
+        rng, spread = np.random.default_rng([SEED, 1]), np.sqrt(variance[noisy]).astype(np.float32)
         for batch in post.batches():
-            draws = batch.take(source, axis=1) * gain.astype(np.float32) + offset.astype(np.float32)
-            draws[:, noisy] += np.sqrt(variance[noisy]) * rng.standard_normal((len(draws), noisy.size))
+            draws = batch.take(source, axis=1)
+            draws *= gain.astype(np.float32)
+            draws += offset.astype(np.float32)
+            draws[:, noisy] += spread * rng.standard_normal((len(draws), noisy.size), dtype=np.float32)
             yield draws
 
     def weighted_sum(shares: Floats) -> Mixture:
-        total = post.weighted_sum(np.bincount(source, gain * shares, post.mean.size))
-        return total.with_noise(shares**2 @ variance).shifted(np.asarray(shares @ offset))
+        total = post.weighted_sum(
+            np.array([np.bincount(source, row, post.mean.size) for row in gain * shares])
+        )
+        return total.with_noise(shares**2 @ variance).shifted(shares @ offset)
 
     marginals = Mixture(taken.weights, means, sds)
     return replace(

@@ -91,10 +91,9 @@ def fit_normal(x: Floats, noise: Noise, prior: Prior) -> Posterior:
 
     def weighted_sum(shares: Floats) -> Mixture:
         tau2 = given.taus**2
-        variances = (
-            tau2 * (noise.shrunk(shares[None], tau2)[0] @ shares) + (centre_sd * (on_centre @ shares)) ** 2
-        )
-        return Mixture.of(weights, means @ shares, np.sqrt(np.maximum(variances, 1e-200)))
+        given_centre = [noise.shrunk(row[None], tau2)[0] @ row for row in shares]
+        variances = tau2 * given_centre + (centre_sd * (shares @ on_centre.T)) ** 2
+        return Mixture.of(weights, shares @ means.T, np.sqrt(np.maximum(variances, 1e-200)))
 
     population = Population.on_nodes(
         np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),

@@ -96,11 +96,7 @@ class Propagated:
     @cached_property
     def posterior(self) -> Posterior:
         marginals, own_weight = self._marginals()
-        joint = Joint(
-            self.system,
-            [(nodes, int(node)) for nodes, kept, _ in self._likely for node in kept],
-            np.concatenate([weights for _, _, weights in self._likely]),
-        )
+        joint = Joint(self.system, self._likely)
         heavy_tails = float(self.weights[1:].sum()) if len(self.families) > 1 else None
         return Posterior(
             self.prior,

@@ -58,7 +58,7 @@ class Posterior:
     population: Population
     batches: Callable[[], Iterator[Floats]]  # joint draws, (draws, k) at a time, the same on each call
     diagnostics: None = None  # a documented name; no family is sampled
-    exact_sum: Callable[[Floats], Mixture] | None = None
+    exact_sum: Callable[[Floats], Mixture] | None = None  # takes (sums, k)
     heavy_tails: float | None = None  # their chance, if the prior left them to the records
 
     @property
@@ -107,12 +107,13 @@ class Posterior:
         return np.concatenate(taken)
 
     def weighted_sum(self, shares: Floats) -> Mixture:
-        """The distribution of Σ sharesᵢ·θᵢ: worked out where the method can, else from draws."""
+        """The distribution of Σ sharesᵢ·θᵢ, for each row of them: worked out if it can be, else drawn."""
+        shares = np.atleast_2d(np.asarray(shares, dtype=float))
         if self.exact_sum:
             return self.exact_sum(shares)
-        sums = self.draws(FEWEST_DRAWS) @ shares.astype(np.float32)
-        centred = shares @ self.mean + (sums - sums.mean())
-        return Mixture.of(1 / sums.size, centred, max(float(sums.std()) / 20, 1e-100))
+        sums = (shares.astype(np.float32) @ self.draws(FEWEST_DRAWS).T).astype(float)
+        centred = sums + (shares @ self.mean - sums.mean(axis=1))[:, None]
+        return Mixture.of(1 / sums.shape[1], centred, np.maximum(sums.std(axis=1) / 20, 1e-100)[:, None])
 
     @property
     def _contenders(self) -> Bools:

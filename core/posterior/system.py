@@ -55,4 +55,4 @@ class System(Protocol):
         """The variance that `between` adds to these managers' true values, (taus, managers)."""
 
     def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
-        """For one τ, S, F and d: shared skill varies as Sz, and u as Fz + dε, for standard z and ε."""
+        """For each τ, S, F and d: shared skill varies as Sz, and u as Fz + dε, for standard z and ε."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.caching import cached_property
-from core.posterior.result import FEWEST_DRAWS
 from core.review.review import Review
 
 UNLABELLED = "No strategy given"
+MOST_RANGES = 200  # of the largest strategies; each costs a pass over all the managers
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,11 @@ class Peers:
     @cached_property
     def intervals(self) -> Floats:
         """The central 95% of each strategy's average true value, (2, strategies)."""
-        post = self.review.posterior
-        averages = np.array([self.average(draw) for draw in post.draws(4 * FEWEST_DRAWS)[: 4 * FEWEST_DRAWS]])
-        return self.average(post.mean) + np.quantile(averages - averages.mean(axis=0), [0.025, 0.975], axis=0)
+        held = np.argsort(-self.sizes, kind="stable")[: min(np.count_nonzero(self.sizes), MOST_RANGES)]
+        ends = np.full((2, self.sizes.size), np.nan)
+        shares = (self.group == held[:, None]) * self.review.contenders / self.sizes[held, None]
+        ends[:, held] = self.review.posterior.weighted_sum(shares).interval()
+        return ends
 
     @cached_property
     def rank(self) -> Floats:

@@ -45,7 +45,7 @@ REFUSING = {
 }
 VENDORED_TRACES = set(re.findall(r'moduleType:"trace",name:"(\w+)"', PLOTLY.read_text(encoding="utf-8")))
 PAGES = {
-    "": [("review-view", ""), ("review-settled", "managers"), ("review-settled", "explanation")],
+    "": [("review-view", ""), ("review-settled", "")],
     "allocation": [("allocation-view", output) for output in ("proposal", "weights", "lists")],
     "evidence": [
         ("evidence-view", output) for output in ("backtest.", "backtest-of", "sensitivity", "priors")

@@ -76,12 +76,18 @@ def fit_nonparametric(x: Floats, se: Floats, prior: Prior) -> Posterior:
 
     def batches() -> Iterator[Floats]:
         rng, rank, rows = np.random.default_rng(SEED), order.argsort(), np.arange(x.size)
-        shape, edges = (batch_size(x.size), x.size), marginals.weights.cumsum(axis=1)[:, :-1]
+        chances, means, sds = (
+            each.T.astype(np.float32, order="C")
+            for each in (marginals.weights, marginals.means, marginals.sds)
+        )
+        shape, edges = (batch_size(x.size), x.size), chances[:-1, None].cumsum(axis=0)
         while True:
-            atom = (rng.random(shape)[:, rank, None] > edges).sum(axis=2)
-            yield (
-                marginals.means[rows, atom] + marginals.sds[rows, atom] * rng.standard_normal(shape)[:, rank]
+            atom = (rng.random(shape, dtype=np.float32).take(rank, axis=1) > edges).sum(
+                axis=0, dtype=np.uint8
             )
+            cells = atom * np.intp(x.size) + rows
+            normals = rng.standard_normal(shape, dtype=np.float32).take(rank, axis=1)
+            yield means.take(cells) + sds.take(cells) * normals
 
     # By Tweedie's formula the estimate's slope in the record is its variance over the error's.
     own_weight = np.minimum((marginals.sd / se) ** 2, 1)

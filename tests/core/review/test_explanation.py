@@ -50,9 +50,9 @@ def test_strategy_means_and_ranks_are_what_pandas_gives():
     table = {column.key: column.cells for column in strategies_table(review).columns}
     assert table["strategy"] == list(expected.index)
     assert np.transpose([table["sharpe"], table["mean"]]) == pytest.approx(expected.to_numpy())
-    shares = (book["strategy"] == table["strategy"][0]) & (book["closed"] == "no")
-    exact = review.posterior.weighted_sum((shares / shares.sum()).to_numpy()).interval()
-    assert (table["low"][0], table["high"][0]) == pytest.approx(np.ravel(exact), abs=0.03)
+    drawn = pd.DataFrame(review.posterior.draws(40_000).T)[1:].groupby(live["strategy"]).mean()
+    ends = np.quantile(drawn.loc[table["strategy"]], [0.025, 0.975], axis=1)
+    assert np.array([table["low"], table["high"]]) == pytest.approx(ends, abs=0.01)
 
     ranks = live.groupby("strategy")["mean"].rank(ascending=False, method="min")
     assert np.isnan(Peers(review).rank[0]) and list(Peers(review).rank[1:]) == list(ranks)
