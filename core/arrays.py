@@ -41,6 +41,14 @@ def rows_of(arrays: Any, rows: Ints) -> Any:
     )
 
 
+def centred(values: Floats, used: Bools) -> Floats:
+    """Each column less its mean over the rows used, and zero in the others."""
+    known = np.where(used, values, 0.0)
+    known -= known.sum(axis=0) / np.maximum(used.sum(axis=0), 1)
+    known *= used
+    return known
+
+
 def chunks(rows: int, cells_per_row: int, cells: int = 40_000) -> list[slice]:
     """Blocks of rows small enough for their working arrays to stay in the processor's cache."""
     size = max(1, cells // max(cells_per_row, 1))

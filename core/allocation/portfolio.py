@@ -137,8 +137,9 @@ def _funds(roster: Roster, twin_of: Ints) -> Ints:
 def portfolio_of(review: Review) -> Portfolio:
     ranked, everyone = review.records.roster, review.dataset.platform.roster
     holds = (everyone.kind == "manager") & everyone.active & (everyone.capital > 0)
-    unranked = [row for row in np.flatnonzero(holds) if everyone.ids[row] not in ranked]
-    roster = everyone.select(np.array([*map(everyone.position, ranked.ids), *unranked]))
+    rows = everyone.positions(ranked.ids)
+    holds[rows] = False
+    roster = everyone.select(np.append(rows, np.flatnonzero(holds)))
     # The records also know who has stopped reporting.
     roster = replace(roster, closed=np.append(ranked.closed, roster.closed[len(ranked) :]))
     stand_in = (roster.standing == "held") & np.isnan(roster.capital).all()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, centred
 from core.records.records import Records
 from core.records.shared_luck import leading_factors, shrinkage_sample, shrinkage_target
 
@@ -70,9 +70,10 @@ class Risk:
 
 def _evidence(returns: Floats, periods_per_year: float) -> Floats:
     """Fat tails make a return worth less. Risk drifts, so daily returns count no more than monthly."""
-    deviations = returns - np.nanmean(returns, axis=0)
-    kurtosis = np.median(np.nanmean(deviations**4, axis=0) / np.nanmean(deviations**2, axis=0) ** 2)
-    years = np.minimum((~np.isnan(returns)).sum(axis=0) / periods_per_year, RECENT_YEARS)
+    present = ~np.isnan(returns)
+    squares, count = centred(returns, present) ** 2, present.sum(axis=0)
+    kurtosis = np.median(count * np.einsum("ij,ij->j", squares, squares) / squares.sum(axis=0) ** 2)
+    years = np.minimum(count / periods_per_year, RECENT_YEARS)
     return years * min(periods_per_year * 2 / max(kurtosis - 1, 2), MONTHS)
 
 

@@ -82,7 +82,7 @@ def _effect(plan: Plan | None, other: Review) -> Effect | None:
     if plan is None:
         return None
     portfolio, roster = plan.limits.portfolio, other.records.roster
-    rows = np.array([portfolio.roster.position(id) if id in portfolio.roster else -1 for id in roster.ids])
+    rows = portfolio.roster.positions(roster.ids)
     before, after = (np.append(amounts, 0)[rows] for amounts in (portfolio.current, plan.amounts))
     seen = np.abs(after - before).sum() / np.abs(plan.amounts - portfolio.current).sum()
     if seen < 1 - MOST_UNSEEN or not (before.any() and after.any()):

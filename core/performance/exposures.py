@@ -89,7 +89,7 @@ class Exposures:
             records = records_of(platform, replace(self.measurement, periods=(None, None)))
         except InputError:  # nobody overlaps the market for long enough
             return Alphas(*found)
-        rows = [managers.roster.position(id) for id in records.roster.ids]
+        rows = managers.roster.positions(records.roster.ids)
         posterior = replace(self.model, premium=0).fit(records)  # the market that pays has been taken out
         found[:3, rows] = np.array([posterior.mean, *posterior.interval()]) * records.volatility
         found[3, rows] = posterior.prob_above(0)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import ndtr, stdtr
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Ints, centred
 from core.caching import cached_property
-from core.performance.likeness import CORRELATION_YEARS, average_of_others, centred, correlations, nearest
+from core.performance.likeness import CORRELATION_YEARS, average_of_others, correlations, nearest
 from core.performance.periods import compound, is_late, last_years
 from core.performance.results import drawdowns, growth
 from core.performance.series import Group

@@ -2,16 +2,10 @@
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, chunks
+from core.arrays import Bools, Floats, Ints, centred, chunks
 
 FEWEST_SHARED = 12
 CORRELATION_YEARS = 5
-
-
-def centred(values: Floats, used: Bools) -> Floats:
-    """Each column less its mean over the rows used, and zero in the others."""
-    known = np.where(used, values, 0)
-    return np.where(used, known - known.sum(axis=0) / np.maximum(used.sum(axis=0), 1), 0)
 
 
 def correlations(first: Floats, second: Floats, fewest: int = FEWEST_SHARED) -> tuple[Floats, Ints]:

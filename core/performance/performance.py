@@ -48,7 +48,7 @@ class Performance:
     @cached_property
     def ranked(self) -> Ints:
         """The position here of each of the review's records."""
-        return np.array([self.roster.position(id) for id in self.review.records.roster.ids])
+        return self.roster.positions(self.review.records.roster.ids)
 
     def spread(self, of_ranked: Floats, otherwise: float = np.nan) -> Floats:
         """Figures of the review's records, put in the order here."""

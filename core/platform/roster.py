@@ -127,14 +127,21 @@ class Roster:
             raise InputError("The chosen manager is not in this data set.")
         return self._positions[id]
 
+    def positions(self, ids: Sequence[str]) -> Ints:
+        """−1 for one who is not here."""
+        if ids == self.ids:
+            return np.arange(len(self))
+        return np.array([self._positions.get(id, -1) for id in ids], dtype=int)
+
     def ids_named(self, names: Collection[str]) -> frozenset[str]:
         wanted = set(names)
         return frozenset(id for id, name in zip(self.ids, self.names, strict=True) if name in wanted)
 
     def select(self, managers: Ints) -> "Roster":
+        rows = managers.tolist()
         return replace(
             rows_of(self, managers),
-            names=tuple(self.names[row] for row in managers),
-            ids=tuple(self.ids[row] for row in managers),
+            names=tuple(map(self.names.__getitem__, rows)),
+            ids=tuple(map(self.ids.__getitem__, rows)),
             other={label: values[managers] for label, values in self.other.items()},
         )

@@ -1,10 +1,10 @@
 """A system in which managers share a few effects and are otherwise independent. Its cost is linear in k."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints, chunks
+from core.arrays import Floats, Ints, chunks, rows_of
 from core.caching import cached_property
 from core.posterior.hypotheses import Hypotheses, Tails
 from core.posterior.noise import FactorNoise
@@ -44,6 +44,11 @@ class EffectSystem:
     @cached_property
     def loadings(self) -> Floats:
         return np.column_stack([self.skill, self.noise.loadings])
+
+    def select(self, managers: Ints) -> "EffectSystem":
+        noise = self.noise
+        own, loadings, rank = noise.own[managers], noise.loadings[managers], noise.rank[managers]
+        return replace(rows_of(self, managers), noise=FactorNoise(own, loadings, rank.argsort().argsort()))
 
     def log_prior(self, taus: Floats) -> Floats:
         return -(TAU_NU + 1) / 2 * np.log1p((taus / self.typical_tau) ** 2 / TAU_NU)

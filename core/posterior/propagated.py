@@ -22,6 +22,8 @@ from core.posterior.system import System
 
 NEGLIGIBLE = 1e-5  # of the likeliest node's chance
 BIN = 0.3  # normals whose spreads are this close in their logarithm are merged
+SAMPLED = 1000  # managers
+PLAUSIBLE = 5  # in log evidence, below the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,15 +124,30 @@ def _starting_axis(system: System) -> Axis:
     return Axis(0.0, resolution, 0.0, high, step, 10, folded=True, coarsest=2.0)
 
 
+def _families_at(system: System, prior: Prior, taus: Floats) -> list[Nodes]:
+    start, rival, families = system.start(taus), -math.inf, []
+    for _, family in prior.members:
+        families.append(propagate(system, family, taus, start, rival))
+        rival = max(rival, families[-1].log_evidence.max())
+    return families
+
+
+def _narrowed(axis: Axis, system: System, prior: Prior) -> Axis:
+    """To where a sample of many managers puts τ under any family. The grid still moves if that is wrong."""
+    if not isinstance(system, EffectSystem) or (every := system.x.size // SAMPLED) < 3:
+        return axis
+    sample = system.select(np.flatnonzero(system.rank % every == every // 2))
+    evidence = np.array([nodes.log_evidence for nodes in _families_at(sample, prior, axis.values)])
+    likely = axis.u[(evidence > evidence.max(axis=1, keepdims=True) - PLAUSIBLE).any(axis=0)]
+    return axis.spanning(likely[0] - axis.step, likely[-1] + axis.step)
+
+
 def propagated(system: System, prior: Prior) -> Propagated:
     families: list[Nodes] = []
 
     def log_density(taus: Floats) -> Floats:
-        start, rival = system.start(taus), -math.inf
         families.clear()
-        for _, family in prior.members:
-            families.append(propagate(system, family, taus, start, rival))
-            rival = max(rival, families[-1].log_evidence.max())
+        families.extend(_families_at(system, prior, taus))
         chances = [chance for chance, _ in prior.members]
         evidence = np.transpose([nodes.log_evidence for nodes in families])
         return evidence + np.log(chances) + system.log_prior(taus)[:, None]
@@ -139,7 +156,7 @@ def propagated(system: System, prior: Prior) -> Propagated:
         log_odds = log_density(np.array([float(prior.tau)]))
         odds = np.exp(log_odds - log_odds.max())
         return Propagated(system, prior, FixedSpread(prior.tau), families, odds.T / odds.sum())
-    (axis,), weights = settle([_starting_axis(system)], log_density)
+    (axis,), weights = settle([_narrowed(_starting_axis(system), system, prior)], log_density)
     return Propagated(system, prior, IntegratedSpread(axis, weights.sum(axis=1)), families, weights.T)
 
 

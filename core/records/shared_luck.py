@@ -8,7 +8,6 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.posterior.correlation import FactorCorrelation
-from core.posterior.noise import noise_of
 
 MOST_FOR_FULL_MATRIX = 1000
 FACTORS = 32
@@ -26,22 +25,24 @@ def shrinkage_sample(sharpe: Floats) -> Ints:
 def shrinkage_target(deviations: Floats, presence: Floats) -> tuple[float, float]:
     """The average correlation, and how far to shrink toward it (Ledoit and Wolf, 2004)."""
     sample, overlap = deviations.T @ deviations, presence.T @ presence
-    pairs = ~np.eye(len(sample), dtype=bool) & (overlap > 0)
-    if not pairs.any():
+    # Sums are over pairs. Those with no dates in common add nothing to any of them.
+    np.fill_diagonal(sample, 0)
+    np.fill_diagonal(overlap, 0)
+    if not (weight := np.vdot(overlap, overlap)):
         return 0.0, 1.0
-    average = float(np.clip(sample[pairs] @ overlap[pairs] / (overlap[pairs] @ overlap[pairs]), 0, 0.99))
+    average = float(np.clip(np.vdot(sample, overlap) / weight, 0, 0.99))
+    overlap *= average
+    overlap -= sample
+    distance = np.vdot(overlap, overlap) + 1e-300
     # The sampling variance of each correlation, from its influence function, which allows fat tails.
     squares = deviations**2
-    joint, skewed, fourth = (
-        squares.T @ squares,
-        (squares * deviations).T @ deviations,
-        (squares**2).sum(axis=0),
-    )
-    noise = joint - sample * (skewed + skewed.T) + sample**2 / 4 * (fourth[:, None] + fourth + 2 * joint)
+    fourth, skewed = np.vecdot(squares.T, squares.T), np.vdot(squares * deviations, deviations @ sample)
+    sample *= sample
+    joint = np.sum(squares.sum(axis=1) ** 2) - fourth.sum()
+    noise = joint - 2 * skewed + (fourth @ sample.sum(axis=0) + np.vdot(squares, squares @ sample)) / 2
     periods = np.count_nonzero(presence) / len(sample)
     unbiased = periods / max(periods - 5, 1e-9)
-    distance = np.sum((sample - average * overlap)[pairs] ** 2) + 1e-300
-    return average, float(np.clip(unbiased * noise[pairs].sum() / distance, LEAST_SHRINKAGE, 1))
+    return average, float(np.clip(unbiased * noise / distance, LEAST_SHRINKAGE, 1))
 
 
 def leading_factors(root: Floats, count: int = FACTORS) -> Floats:
@@ -55,6 +56,16 @@ def leading_factors(root: Floats, count: int = FACTORS) -> Floats:
 def correlation_from(loadings: Floats) -> Floats | FactorCorrelation:
     factors = FactorCorrelation(loadings)
     return np.asarray(factors) if len(loadings) <= MOST_FOR_FULL_MATRIX else factors
+
+
+def _least_variance(own: Floats, root: Floats) -> float:
+    """Of a weighted mean of values with covariance diag(own) + root @ root.T, by the smaller system."""
+    ones = own**-0.5
+    white = root * ones[:, None]
+    if len(white) <= white.shape[1]:
+        return float(1 / (ones @ np.linalg.solve(white @ white.T + np.eye(len(white)), ones)))
+    shared = ones @ white  # Woodbury's identity
+    return float(1 / (ones @ ones - shared @ np.linalg.solve(white.T @ white + np.eye(shared.size), shared)))
 
 
 def errors_of(
@@ -76,13 +87,10 @@ def errors_of(
 
     # The best weighting of the records seems to hedge their common luck, but mostly by fitting noise in
     # the matrix. Adding that gain back as common variance moves no estimate and widens every interval.
-    se = np.sqrt(variance)
-    noise = noise_of(estimate, se, correlation_from(root / se[:, None]))
-    hedged = 1 / noise.forms(estimate, np.array([TYPICAL_SKILL_VARIANCE]))[1][0, 0]
     weights = 1 / (variance + TYPICAL_SKILL_VARIANCE)
     weights /= weights.sum()
-    own = variance - (root**2).sum(axis=1) + TYPICAL_SKILL_VARIANCE
-    gain = max(np.sum((weights @ root) ** 2) + weights**2 @ own - hedged, 0)
+    own = variance - np.vecdot(root, root) + TYPICAL_SKILL_VARIANCE
+    gain = max(np.sum((weights @ root) ** 2) + weights**2 @ own - _least_variance(own, root), 0)
     se = np.sqrt(variance + gain)
     return (
         se,
