@@ -10,6 +10,7 @@ from pathlib import Path
 
 from components.example import BUILT_IN
 from core.caching import Cache
+from core.reading.options import Asking
 from core.reading.readback import ReadBack
 from core.review.dataset import Dataset, load
 from core.source import Bundle
@@ -66,11 +67,11 @@ class Datasets:
     def bundle(self, key: str) -> Bundle:
         return BUILT_IN.get(key) or fetch_bundle(self._database, key)
 
-    def read(self, bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
+    def read(self, bundle: Bundle, readback: ReadBack | None = None, asking: Asking = Asking.ALL) -> Dataset:
         """`readback` is filled in as far as the reader gets, even if it refuses the file."""
         large = sum(len(source.content) for source in bundle.sources) > LARGE_BYTES
         with _one_at_a_time(self._database.folder) if large else nullcontext():
-            dataset = load(bundle, readback)
+            dataset = load(bundle, readback, asking)
             if large:  # the model's pass over the returns takes nearly as much memory again
                 _ = dataset.records.traits
             return dataset
@@ -80,4 +81,4 @@ class Datasets:
         self.cache.get(key, lambda: replace(dataset, key=key))
 
     def stored(self, key: str) -> Dataset:
-        return self.cache.get(key, lambda: self.read(self.bundle(key)))
+        return self.cache.get(key, lambda: self.read(self.bundle(key), asking=Asking.NONE))

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from components.meetings import as_of
 from components.workspace import Opened, workspace
-from core.allocation.decision import Decision, last_date
+from core.allocation.decision import Decision
 from core.performance.performance import Performance
 from core.performance.pro_forma import Holdings
 from core.storage.decisions import Decisions
@@ -35,6 +36,5 @@ def decisions_of(opened: Opened) -> Decided:
     """Data that is newer than what was saved is already the next meeting's."""
     if (saved := opened.saved) is None:
         return Decided(None, None)
-    as_of = (opened.has_saved_data and saved.as_of) or last_date(opened.review.dataset.platform)
-    decisions = Decisions(workspace().database)
-    return Decided(decisions.at(saved.token, as_of), decisions.before(saved.token, as_of))
+    decisions, day = Decisions(workspace().database), as_of(opened)
+    return Decided(decisions.at(saved.token, day), decisions.before(saved.token, day))

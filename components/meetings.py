@@ -30,23 +30,26 @@ def as_of(opened: Opened) -> str:
     return max(last_date(opened.review.dataset.platform) or "", date_of(opened.saved) if opened.saved else "")
 
 
+def _examples_last_meeting() -> Meeting:
+    dataset = workspace().datasets.stored(EXAMPLE_BEFORE.key)
+    title = meeting_title(last_date(dataset.platform))
+    return dataset.results.get(
+        Meeting, lambda: Meeting(title, Snapshot.of(Review(dataset)).managers, dataset.platform)
+    )
+
+
+def _last_meeting(opened: Opened) -> Meeting | None:
+    if opened.saved is None:
+        return _examples_last_meeting() if opened.review.dataset.key == EXAMPLE.key else None
+    space, today = workspace(), as_of(opened)
+    for saved in reversed(space.reviews.meetings(opened.saved.token)):
+        if (day := date_of(saved)) < today:
+            title = saved.title or meeting_title(day) or f"version {saved.version}"
+            return Meeting(title, space.snapshot(saved).managers, platform_saved(saved))
+    return None
+
+
 def since_of(opened: Opened) -> Since | None:
     """None at a series' first meeting."""
-    space = workspace()
-    if opened.saved is None:
-        if opened.review.dataset.key != EXAMPLE.key:
-            return None
-        before = Review(space.datasets.stored(EXAMPLE_BEFORE.key))
-        platform = before.dataset.platform
-        return Since(
-            Meeting(meeting_title(last_date(platform)), Snapshot.of(before).managers, platform), opened.review
-        )
-    today = as_of(opened)
-    if not (
-        last := next(
-            (each for each in space.reviews.meetings(opened.saved.token)[::-1] if date_of(each) < today), None
-        )
-    ):
-        return None
-    title = last.title or meeting_title(date_of(last)) or f"version {last.version}"
-    return Since(Meeting(title, space.snapshot(last).managers, platform_saved(last)), opened.review)
+    last = _last_meeting(opened)
+    return Since(last, opened.review) if last else None

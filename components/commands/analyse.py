@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from components.tables.table import Table, as_text
 from core.book.sources import bundled, label_of, shared_options
 from core.errors import InputError
 from core.evidence import backtest as backtesting
+from core.meetings.slips import slips
 from core.reading.limits import MOST_BYTES
 from core.reading.options import SINGLE_OPTIONS, merged
 from core.report.backtest import backtest_design, backtest_finding
@@ -60,7 +62,10 @@ def _dataset(arguments: Namespace) -> Dataset:
         with path.open("rb") as file:
             source = Source("file", path.name, file.read(MOST_BYTES + 1), options)
         sources += parts_of(source)
-    return load(bundled(sources, shared_options(Bundle.of(source))))
+    dataset = load(bundled(sources, shared_options(Bundle.of(source))))
+    for name, slip in slips(dataset, dataset.book.earlier_end).items():
+        print(printable(f"Check {name}: {slip}"), file=sys.stderr)
+    return dataset
 
 
 def review_for(arguments: Namespace) -> Review:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from core.platform.platform import Platform
 
 
@@ -21,3 +23,4 @@ class Book:
     absent: list[str] = field(default_factory=list)  # are in a table of managers, and have no record
     superseded: list[int] = field(default_factory=list)  # the parts that later ones replace in full
     near: dict[str, str] = field(default_factory=dict)  # an unmatched name → the one that it may stand for
+    earlier_end: np.datetime64 | None = None  # of the returns, before the files that add the latest

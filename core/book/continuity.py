@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.book.names import NOT_FOUND, positions_in
 from core.errors import InputError
 from core.platform.calendar import DAILY, FREQUENCIES
@@ -21,14 +21,18 @@ FEW = 12  # returns of a manager
 MOST_AS_DECIMALS, LEAST_AS_PERCENT = 4, 25
 
 
-def _shared(new: Series, known: Sequence[Series]) -> Iterator[tuple[int, History, int]]:
-    """Each of its series, with each other history that has that series, and the place there."""
+def in_common(new: Series, known: Sequence[Series]) -> Iterator[tuple[History, Ints, Ints]]:
+    """Each other history, with the places of the series that both have: here, and there."""
     for other in known:
         cash = other.cash if isinstance(other.cash, str) else None  # one series, whatever each calls it
         names = [cash if cash and name == new.cash else name for name in new.history.names]
-        for own, at in enumerate(positions_in(other.history.names, names).tolist()):
-            if at != NOT_FOUND:
-                yield own, other.history, at
+        places = positions_in(other.history.names, names)
+        yield other.history, np.flatnonzero(places != NOT_FOUND), places[places != NOT_FOUND]
+
+
+def _shared(new: Series, known: Sequence[Series]) -> Iterator[tuple[int, History, int]]:
+    for other, here, there in in_common(new, known):
+        yield from ((own, other, at) for own, at in zip(here.tolist(), there.tolist(), strict=True))
 
 
 def _sizes(values: Floats) -> Floats:

@@ -13,7 +13,7 @@ from core.book.names import aliased
 from core.book.sources import EDITS, bundled, shared_options
 from core.errors import InputError
 from core.platform.roster import STATUSES, Roster
-from core.reading.options import ReadOptions
+from core.reading.options import Asking, ReadOptions
 from core.reading.readback import ReadBack
 from core.source import Bundle, Source
 
@@ -82,7 +82,7 @@ def _check(source: Source, roster: Roster, typed: Typed) -> None:
     if any("%" in str(amount) for amount in typed.get("capital", {}).values()):
         raise InputError("Give capital as an amount, not as a percentage.")
     readback = ReadBack()
-    tables_in(source.content, ReadOptions(**source.options), readback, in_book=True)
+    tables_in(source.content, ReadOptions(**source.options, asking=Asking.NONE), readback, in_book=True)
     for cell in readback.skipped[:1]:
         raise InputError(f"{roster.names[cell.row - 2]}: “{cell.text}” cannot be read as {cell.column}.")
     if readback.notes:

@@ -22,10 +22,10 @@ from core.platform.platform import Flaw, Platform
 from core.platform.roster import Roster
 from core.reading.assemble import Series, platform_of
 from core.reading.limits import check_managers
-from core.reading.options import EXCESS, RATE, ReadOptions
+from core.reading.options import EXCESS, RATE, Asking, ReadOptions
 from core.reading.readback import ReadBack
 from core.reading.series.align import month_end
-from core.reading.series.cash import annual_rate
+from core.reading.series.cash import annual_rate, says_excess, which_cash
 from core.source import Bundle
 
 MARGIN_DAYS = 400  # of a reference's history, kept on either side of the managers'
@@ -109,6 +109,23 @@ def _one_series(parts: Mapping[int, Series], options: ReadOptions) -> tuple[Seri
     }
 
 
+def _earlier_end(managers: list[Series]) -> np.datetime64 | None:
+    ends = [
+        (month_end(each.days) if each.per_year.min() <= 12 else each.days).max()
+        for each in (part.history for part in managers)
+        if each.days.size
+    ]
+    earlier = ends[: int(np.argmax(ends))]
+    return np.datetime64(int(max(earlier)), "D") if earlier else None
+
+
+def _check_not_excess(managers: list[Series], options: ReadOptions, cash: Any, readback: ReadBack) -> None:
+    """Cash from another file must not be taken from returns whose headers say that it already has been."""
+    lacking = [each.history for each in managers if each.cash is None]
+    if cash and not options.cash and any(says_excess(each.labels) for each in lacking):
+        options.suspect(which_cash([cash]), readback)
+
+
 def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, readback: ReadBack) -> Book:
     parts = {at: each.held for at, each in enumerate(contents) if isinstance(each.held, Series)}
     managers = [part for at, part in parts.items() if not contents[at].references]
@@ -130,11 +147,14 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
     ):
         undated = len(parts) == 1 and not managers[0].history.dated
         series, fitting = (managers[0], {}) if undated else _one_series(parts, options)
+        _check_not_excess(managers, options, series.cash, readback)
         platform = platform_of(series, replace(options, **stated), readback)
         check_no_hole(platform, [each.history for each in managers])
     assert platform.returns is not None
     rows = np.flatnonzero(platform.returns.present[:, platform.roster.kind == "manager"].any(axis=1))
-    return Book(platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform, **fitting)
+    platform = platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform
+    earlier_end = _earlier_end([part for at, part in parts.items() if not contents[at].references])
+    return Book(platform, earlier_end=earlier_end, **fitting)
 
 
 def _tables(contents: list[Content], roster: Roster) -> Iterator[tuple[Roster, str]]:
@@ -205,9 +225,10 @@ def _check_names(bundle: Bundle, contents: list[Content], options: ReadOptions) 
         raise InputError(f"No file has a manager or a column named “{min(unknown)}”.")
 
 
-def read_book(bundle: Bundle, readback: ReadBack) -> Book:
+def read_book(bundle: Bundle, readback: ReadBack, asking: Asking) -> Book:
     """Later parts win. `readback` is filled in as far as the reader gets, and gains one for each part."""
-    options, contents = ReadOptions(**shared_options(bundle)), read_parts(bundle, readback)
+    options = ReadOptions(**shared_options(bundle), asking=asking)
+    contents = read_parts(bundle, readback, asking)
     _check_names(bundle, contents, options)
     summaries = [each.held for each in contents if isinstance(each.held, Platform)]
     if any(isinstance(each.held, Series) and not each.references for each in contents):

@@ -8,15 +8,17 @@ from core.book.sources import KEPT, spliced_in
 from core.errors import InputError
 from core.platform.platform import Platform
 from core.reading.assemble import Series
+from core.reading.options import Asking
 from core.reading.readback import ReadBack
 from core.source import Bundle, Source
 
 
-def kinds_in(source: Source) -> dict[str, str]:
+def kinds_in(source: Source, asking: Asking = Asking.ALL) -> dict[str, str]:
     """Each series with its kind. A file with anything else is refused, as everyone's uploads copy it."""
     if len(parts_of(source)) > 1:
         raise InputError("It holds more than references. Save that sheet as a file of its own.")
-    held = read_parts(Bundle.of(replace(source, options={"holds": "references"})), ReadBack())[0].held
+    bundle = Bundle.of(replace(source, options={"holds": "references"}))
+    held = read_parts(bundle, ReadBack(), asking)[0].held
     if not isinstance(held, Series) or not held.history.dated:
         raise InputError("References must be dated returns or index levels.")
     return {name: held.kinds.get(name, "benchmark") for name in held.history.names}
@@ -27,7 +29,7 @@ def lent(bundle: Bundle, platform: Platform, kept: Source) -> Bundle | None:
     if platform.returns is None or not platform.returns.dated:
         return None
     own = {*platform.roster.kind, *["cash"] * (platform.cash is not None)}
-    kinds = kinds_in(kept)
+    kinds = kinds_in(kept, Asking.NONE)
     unwanted = {
         name: "ignore" for name, kind in kinds.items() if kind in own or name in platform.roster.names
     }

@@ -8,6 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from core.book.continuity import are_few, check_frequencies, units_by_history
+from core.book.lookalikes import check_not_to_date, without_placeholders
 from core.book.sheets import among_managers, are_references
 from core.book.sources import label_of, options_of
 from core.errors import InputError
@@ -18,7 +19,7 @@ from core.platform.roster import Roster
 from core.reading.assemble import Series, series_of
 from core.reading.columns.names import UNNAMED
 from core.reading.figures import is_figure
-from core.reading.options import EXCESS, RATE, Question, ReadOptions
+from core.reading.options import EXCESS, RATE, Asking, Question, ReadOptions
 from core.reading.read import tables_in
 from core.reading.readback import ReadBack
 from core.reading.series.observations import Observations
@@ -82,7 +83,8 @@ def _carried_on(
     readback: ReadBack,
 ) -> Series:
     """Read in the light of the larger files, which are `known`."""
-    if known and not options.units and are_few(tables):
+    is_short, chosen = bool(known) and are_few(tables), options
+    if is_short and not options.units:
         try:  # with no cash, a doubt about the units is not raised
             trial = _series(tables, replace(options, cash=EXCESS), usual, told := ReadBack())
         except InputError:
@@ -93,7 +95,10 @@ def _carried_on(
                 options = replace(options, units=units)
     series = _series(tables, options, usual, readback)
     check_frequencies(series, known)
-    return series
+    if not is_short:
+        return series
+    check_not_to_date(series, known, tables[0].title, chosen, readback)
+    return without_placeholders(series, known, chosen, readback)
 
 
 def _in_words(series: Series) -> str:
@@ -104,9 +109,10 @@ def _in_words(series: Series) -> str:
     return f"{len(history.names):,} series, {first} to {last}"
 
 
-def read_parts(bundle: Bundle, readback: ReadBack) -> list[Content]:
+def read_parts(bundle: Bundle, readback: ReadBack, asking: Asking) -> list[Content]:
     """Each part's own read-back is added to `readback.parts`."""
-    tables, options = [], [ReadOptions(**options_of(bundle, at)) for at in range(len(bundle.sources))]
+    options = [ReadOptions(**options_of(bundle, at), asking=asking) for at in range(len(bundle.sources))]
+    tables = []
     readback.parts = [ReadBack() for _ in bundle.sources]
     for at, source in enumerate(bundle.sources):
         with blamed_on(source, at, readback):

@@ -72,7 +72,7 @@ def parts_of(source: Source) -> list[Source]:
         return [source]
     try:
         check_bytes(len(source.content))
-        sheets, with_numbers = decode_workbook(source.content, None, ReadBack())
+        sheets, with_numbers, _ = decode_workbook(source.content, None, ReadBack())
     except InputError:
         return [source]
     found = {sheet: _content(cells) for sheet, cells in sheets.items()} if len(sheets) > 1 else {}

@@ -8,15 +8,13 @@ from core.book.book import Restatement
 from core.book.edits import FACTS, cells_of, header_of
 from core.book.splicing import ROUNDING
 from core.caching import cached_property
+from core.meetings.slips import slips
 from core.performance.periods import ends, is_late
-from core.phrases import percent
 from core.platform.platform import Platform
 from core.records.measure import records_of, stopped_reporting
 from core.review.review import Review
 
 RUNNING = ("held", "candidate")
-FAR = 6  # standard deviations of a manager's earlier returns
-FEWEST_EARLIER = 12
 
 
 @dataclass(frozen=True)
@@ -94,21 +92,8 @@ class Changes:
     @property
     def doubts(self) -> dict[str, str]:
         """New returns that may be mistyped, by name."""
-        old, new, roster = self.before.returns, self.platform.returns, self.platform.roster
-        if not (old and new and old.dated and new.dated):
-            return {}
-        found, start = {}, int(np.searchsorted(ends(new), ends(old)[-1], "right"))
-        known = (new.present[:start].sum(axis=0) >= FEWEST_EARLIER) & new.present[start:].any(axis=0)
-        for column in np.flatnonzero(known & (roster.kind == "manager")):
-            earlier, later = new.total[:start, column], new.total[start:, column]
-            row, usual = int(np.nanargmax(np.abs(later))), np.nanstd(earlier)
-            if abs(later[row]) > max(FAR * usual, np.nanmax(np.abs(earlier))):
-                found[roster.names[column]] = (
-                    f"{percent(later[row], signed=True)} in {new.period_names[start + row]}, where a usual"
-                    f" period moves {percent(float(usual))}."
-                )
-        ranked = set(self.after.records.names)
-        return {name: said + " It is left out." * (name not in ranked) for name, said in found.items()}
+        old = self.before.returns
+        return slips(self.after.dataset, ends(old)[-1] if old and old.dated else None)
 
     @cached_property
     def _restated_cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from core.book.edits import with_edited_facts
 from core.book.sources import bundled, shared_options
+from core.platform.roster import Roster
 from core.reading.options import SERIES_ROLES
 from core.review.dataset import Dataset
 from core.source import Bundle, Source
@@ -21,6 +23,15 @@ def _with_earlier_roles(source: Source, earlier: Sequence[Source]) -> Source:
         given = each.options.get("roles", {})
         roles |= {name: role for name, role in given.items() if alike or role in (*SERIES_ROLES, "ignore")}
     return replace(source, options={"roles": roles} | source.options) if roles else source
+
+
+def with_hires(bundle: Bundle, roster: Roster, holdings: Mapping[str, float]) -> Bundle:
+    """Candidates to whom a decision gave capital are held from now on. A later file may say otherwise."""
+    candidates = {
+        id for id, standing in zip(roster.ids, roster.standing, strict=True) if standing == "candidate"
+    }
+    hired = {id: "held" for id, amount in holdings.items() if amount > 0 and id in candidates}
+    return with_edited_facts(bundle, roster, {"closed": hired})
 
 
 def rolled(bundle: Bundle, dataset: Dataset, sources: Sequence[Source]) -> Bundle:

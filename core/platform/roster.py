@@ -108,9 +108,10 @@ class Roster:
 
     @cached_property
     def standing(self) -> Texts:
-        """One of STATUSES, or "closed". Where others have capital, a manager with none is a candidate."""
+        """One of STATUSES, or "closed". Capital tells the held from the candidates, where anyone has it."""
         presumed = np.where((self.capital > 0) | (not self.has_capital), "held", "candidate")
-        given = np.where(self.status == "", presumed, self.status)
+        hired = (self.status == "candidate") & (self.capital > 0)
+        given = np.where((self.status == "") | hired, presumed, self.status)
         return np.where(self.closed & (given != "terminated"), "closed", given).astype(object)
 
     @property

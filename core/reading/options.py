@@ -4,11 +4,13 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
+from enum import IntEnum
 from typing import Any
 
 from core.errors import InputError
 from core.platform.calendar import FREQUENCIES
 from core.platform.roster import Roster
+from core.reading.readback import ReadBack
 from core.reading.words import TERM_ROLES
 from core.records.measurement import MIN_MONTHS, Measurement
 
@@ -79,6 +81,14 @@ LAYOUTS = {
 }
 
 
+class Asking(IntEnum):
+    """Which suspicions stop a file from being read."""
+
+    NONE = 0  # a stored review, which must open as it was
+    GRAVE = 1  # a script, which nobody is there to answer
+    ALL = 2  # an upload
+
+
 def option(label: str, about: str, kind: type = str, choices: Collection[str] = ()) -> Any:
     return field(default=None, metadata={"label": label, "about": about, "kind": kind, "choices": choices})
 
@@ -121,6 +131,7 @@ class ReadOptions:
     )
     same: dict[str, str] = field(default_factory=dict)  # a name in one file → that manager's name in another
     other_sheets: list[str] = field(default_factory=list)  # which are read as parts of their own
+    asking: Asking = Asking.GRAVE  # the caller's to say, and never stored
 
     def __post_init__(self) -> None:
         for spec in SINGLE_OPTIONS:
@@ -146,6 +157,12 @@ class ReadOptions:
                 raise InputError(
                     f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it."
                 )
+
+    def suspect(self, question: "Question", readback: ReadBack, grave: bool = True) -> None:
+        """About something that can be read as it stands. A question that is not asked is noted."""
+        if self.asking >= (Asking.GRAVE if grave else Asking.ALL):
+            raise question
+        readback.note(f"Read as it stands, but in doubt: {question}")
 
     def measurement(self, roster: Roster) -> Measurement:
         """The overrides that are about measuring, not reading."""

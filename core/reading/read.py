@@ -1,6 +1,7 @@
 """The reader's steps, in order."""
 
 import re
+from dataclasses import replace
 
 from core.errors import InputError
 from core.platform.platform import Platform
@@ -11,6 +12,7 @@ from core.reading.cells.text import decode_text
 from core.reading.cells.values import CellKind
 from core.reading.cells.workbook import decode_workbook, is_workbook
 from core.reading.columns.estimates import NO_RECORDS
+from core.reading.figures import split_header
 from core.reading.layouts.layout import Part
 from core.reading.limits import check_bytes, check_managers
 from core.reading.options import SERIES_ROLES, ReadOptions
@@ -43,7 +45,10 @@ def read(content: bytes, options: ReadOptions | None = None, readback: ReadBack 
     return readback.finish(platform)
 
 
-def _sheets(content: bytes, options: ReadOptions, readback: ReadBack) -> dict[str, Cells | None]:
+def _sheets(
+    content: bytes, options: ReadOptions, readback: ReadBack
+) -> tuple[dict[str, Cells | None], list[str]]:
+    """Those that may hold the records, and the names of all."""
     check_bytes(len(content))
     if not content or content.isspace():
         raise InputError("The file is empty.")
@@ -51,17 +56,17 @@ def _sheets(content: bytes, options: ReadOptions, readback: ReadBack) -> dict[st
         raise InputError("This is a PDF. Export the table as CSV or Excel.")
     if is_workbook(content):
         options.refuse_idle("a workbook", "encoding")
-        cells, with_numbers = decode_workbook(content, options.sheet, readback)
-        return {sheet: cells[sheet] for sheet in with_numbers if sheet not in options.other_sheets}
+        cells, with_numbers, names = decode_workbook(content, options.sheet, readback)
+        return {sheet: cells[sheet] for sheet in with_numbers if sheet not in options.other_sheets}, names
     _refuse_vast_summary(content, options)
-    return {"": decode_text(content, options.encoding, readback)}
+    return {"": decode_text(content, options.encoding, readback)}, []
 
 
 def tables_in(
     content: bytes, options: ReadOptions, readback: ReadBack, in_book: bool = False
 ) -> tuple[list[Part], set[str]]:
     """What each sheet that is read holds, and all their headers. In a book, a role may be another file's."""
-    sheets = _sheets(content, options, readback)
+    sheets, names = _sheets(content, options, readback)
     wanted = sheets_to_join(sheets, options) if len(sheets) > 1 else {next(iter(sheets)): {}}
     if "" not in wanted:
         readback.facts["sheet"] = next(iter(wanted)) if len(wanted) == 1 else f"{len(wanted)} sheets, joined"
@@ -78,7 +83,14 @@ def tables_in(
     for header in sorted(set(options.roles) - set(headers)):
         if not in_book and options.roles[header] not in SERIES_ROLES:  # which may name a manager
             raise InputError(f"There is no column “{header}”. The first are: {', '.join(headers[:8])}.")
-    return [read_part(*surveys[sheet], wanted[sheet], readback) for sheet in wanted], set(headers)
+    parts = [read_part(*surveys[sheet], wanted[sheet], readback) for sheet in wanted]
+    for name in names:
+        if name not in wanted and split_header(name) in (("", "distribution"), ("", "flow")):
+            parts = [
+                replace(each, unread_payments=name) if isinstance(each, Observations) else each
+                for each in parts
+            ]
+    return parts, set(headers)
 
 
 def _refuse_vast_summary(content: bytes, options: ReadOptions) -> None:

@@ -82,11 +82,9 @@ def read_part(survey: Survey, layout: str, renamed: dict[str, str], readback: Re
         part = layout_named(layout).read(survey, survey.options, readback)
     finally:
         _list_columns(survey, layout, readback)
-    return (
-        replace(part, names=[renamed.get(name, name) for name in part.names])
-        if isinstance(part, Observations)
-        else part
-    )
+    if not isinstance(part, Observations):
+        return part
+    return replace(part, names=[renamed.get(name, name) for name in part.names], title=survey.table.title)
 
 
 def _managers(part: Part) -> list[str]:

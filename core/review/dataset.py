@@ -8,7 +8,7 @@ from core.caching import Cache, cached_property
 from core.model.assessment import Assessment
 from core.model.model import Model
 from core.platform.platform import Platform
-from core.reading.options import ReadOptions
+from core.reading.options import Asking, ReadOptions
 from core.reading.readback import ReadBack
 from core.records.measure import records_of
 from core.records.measurement import Measurement
@@ -62,23 +62,24 @@ class Dataset:
         )
 
 
-def _read(bundle: Bundle, readback: ReadBack) -> Book:
+def _read(bundle: Bundle, readback: ReadBack, asking: Asking) -> Book:
     # pandas is slow to import, and a simulation does not need it.
     from core.book.joining import read_book
     from core.reading.read import read
 
     if len(bundle.sources) > 1:
-        return read_book(bundle, readback)
-    return Book(read(bundle.sources[0].content, ReadOptions(**bundle.sources[0].options), readback))
+        return read_book(bundle, readback, asking)
+    (source,) = bundle.sources
+    return Book(read(source.content, ReadOptions(**source.options, asking=asking), readback))
 
 
-def load(bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
+def load(bundle: Bundle, readback: ReadBack | None = None, asking: Asking = Asking.GRAVE) -> Dataset:
     first, readback = bundle.sources[0], readback or ReadBack()
     if first.kind == "simulated":
         platform, measurement = simulate(Simulation(**first.options))
         book = Book(platform)
     else:
-        book = _read(bundle, readback)
+        book = _read(bundle, readback, asking)
         measurement = ReadOptions(**first.options).measurement(book.platform.roster)
     return Dataset(
         name_of(bundle),

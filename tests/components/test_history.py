@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from app import create_app
-from components.history import performance_of
+from components.history import decisions_of, performance_of
 from components.workspace import Opened, workspace
+from core.allocation.allocation import CURRENT, Allocation
+from core.allocation.decision import decision_on
 from core.report.performance import platform_basis
 from core.report.snapshot import Snapshot
 from core.source import SEEDED
+from core.storage.decisions import Decisions
 from tests.support.performance import review_of
 from tests.support.worlds import returns_in
 
@@ -44,3 +47,11 @@ def test_a_quarter_is_earned_on_the_last_meetings_capital_and_a_past_meeting_doe
 def test_a_meeting_that_had_no_capital_is_not_taken_for_equal_holdings(meet):
     meet("2012-09-30")
     assert performance_of(meet("2012-12-31", capital=[0, 5, 95])).pro_forma.saved_from is None
+
+
+def test_a_correction_keeps_the_decision_of_a_meeting_dated_after_its_last_return(meet):
+    opened = meet("2013-01-15", capital=[10, 30, 0])  # saved on other data, as a correction would be
+    decision = decision_on(Allocation(opened.review).named(CURRENT), "", "No change", "Chair")
+    Decisions(workspace().database).record(opened.saved, decision, "A")
+    standing, last = decisions_of(opened)
+    assert (standing.reason, last) == ("No change", None)

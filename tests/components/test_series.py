@@ -1,11 +1,21 @@
 """A series of meetings, through a running server."""
 
 import base64
+import json
 from urllib.parse import urlencode
 
+import pytest
+
+from app import create_app
+from components.commands.parser import run
+from components.workspace import link_of, workspace
+from core.allocation.allocation import PROPOSED, Allocation
+from core.allocation.decision import decision_on
 from core.storage.database import Database
+from core.storage.decisions import Decisions
 from core.storage.reviews import Reviews
-from tests.support.quarters import history
+from tests.support.quarters import bundle_of, csv, history
+from tests.support.reviews import id_of
 from tests.support.server import SECURED, Client, serving
 
 
@@ -54,3 +64,47 @@ def test_saving_from_an_older_version_asks_first():
         assert "not saved" not in str(analyst.page("", urlencode(first)).json()["response"]["data-name"])
         save["choice"] = {"token": first["review"]}
         assert redrawn(analyst.press("save", view=first | {"tau": 0.2}, **save))["version"] == 3
+
+
+def test_a_candidate_that_was_hired_is_held_at_the_next_meeting(data_folder):
+    returns = history()
+    book = (
+        returns[:-3].drop(columns="RF").stack().rename_axis(["Date", "Fund"]).rename("Return").reset_index()
+    )
+    book["Capital"] = book.Fund.map({"Ash": 10, "Beech": 10, "Cedar Credit": 10, "Elm": 10})
+    app = create_app(local=True)
+    with serving({}) as (url, _), app.server.test_request_context():
+        analyst, space = Client(url), workspace()
+        analyst.upload(book.to_csv(index=False).encode())
+        first = analyst.saved_view("Platform", {"data": analyst.key()})
+        proposed = space.open(first | {"proposed": {id_of("Ash"): 5, id_of("Oak"): 5}})
+        decision = decision_on(Allocation(proposed.review).named(PROPOSED), "", "Hire Oak", "Chair")
+        Decisions(space.database).record(proposed.saved, decision, "A")
+        view = redrawn(roll(analyst, first, returns[-3:].drop(columns="RF")))
+        accept = {"view": view, "fields": {"title": "", "as_of": "2026-12-31"}, "choice": "once"}
+        second = redrawn(analyst.press("accept", **accept))
+        standings = [
+            space.open(each).review.records.roster.standing.tolist()[-2:] for each in (first, second)
+        ]
+    assert standings == [["candidate", "candidate"], ["candidate", "held"]]
+
+
+def test_a_stored_review_opens_though_its_files_would_now_be_asked_about():
+    whole = history(30)
+    to_date = ((1 + whole[-3:]).cumprod() - 1).assign(RF=0.002)
+    with create_app(local=True).server.test_request_context():
+        bundle = bundle_of(csv(whole[:-3]), csv(to_date, "new.csv"))
+        saved = workspace().reviews.save("Platform", bundle, {}, {"headline": {}}, "A")
+        platform = workspace().open(link_of(saved)).review.dataset.platform
+    assert platform.returns.total[-3:] == pytest.approx(to_date)
+    assert "quarter-to-date" in platform.notes[-1]
+
+
+def test_the_command_line_names_a_slip_in_the_new_months(tmp_path, capsys):
+    whole, files = history(), [str(tmp_path / name) for name in ("old.csv", "new.csv")]
+    whole[:-3].to_csv(files[0])
+    whole[-3:].assign(Elm=[0.01, 0.33, 0.01]).to_csv(files[1])
+    assert run(["fit", *files, "--json"]) == 0
+    printed = capsys.readouterr()
+    assert printed.err.startswith("Check Elm: +33.0% in 2026-11") and len(printed.err.splitlines()) == 1
+    assert len(json.loads(printed.out)["managers"]) == 6

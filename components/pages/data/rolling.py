@@ -9,6 +9,7 @@ from dash import Dash, html
 
 from components.access.identity import current_user, require_analyst
 from components.address import query_of
+from components.history import decisions_of
 from components.links import link_to
 from components.meetings import date_of, platform_saved
 from components.pages.since import changes_in_full
@@ -22,7 +23,7 @@ from core.allocation.decision import last_date
 from core.book.sources import EDITS
 from core.errors import InputError
 from core.meetings.changes import Changes
-from core.meetings.rolling import carried, rolled
+from core.meetings.rolling import carried, rolled, with_hires
 from core.phrases import money
 from core.report.meetings import changes_finding, meeting_title, to_check
 from core.report.paper import checked_commentary
@@ -40,8 +41,11 @@ def roll(files: list[Source], press: Press) -> None:
     from core.book.kept import refreshed  # pandas is slow to import
 
     space, reading = workspace(), in_use(press.view)
-    before = space.open(press.view).review.dataset
-    bundle = rolled(reading.bundle, before, parts_in(files))
+    opened = space.open(press.view)
+    before, bundle = opened.review.dataset, reading.bundle
+    if decision := decisions_of(opened).standing:
+        bundle = with_hires(bundle, before.platform.roster, decision.holdings)
+    bundle = rolled(bundle, before, parts_in(files))
     kept = References(space.database).kept()
     reading = Reading(refreshed(bundle, kept.source) if kept else bundle, press.view)
     adopt(reading, press, in_place=True, after=last_date(before.platform))

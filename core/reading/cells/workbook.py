@@ -13,7 +13,6 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from core.errors import InputError
 from core.reading.cells.rectangle import Cells, cells_of
-from core.reading.figures import split_header
 from core.reading.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_cells
 from core.reading.readback import ReadBack
 
@@ -37,6 +36,7 @@ MOST_NOTES = 30  # cells, on a sheet that is too large to look at
 class Sheets(NamedTuple):
     cells: dict[str, Cells | None]  # None for one that is too large
     with_numbers: list[str]
+    names: list[str]  # of all, read or not
 
 
 def is_workbook(content: bytes) -> bool:
@@ -99,11 +99,6 @@ def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:
     readback.sheets = book.sheet_names
     if chosen is not None and chosen not in book.sheet_names:
         raise InputError(f"There is no sheet “{chosen}”. The sheets are: {', '.join(book.sheet_names)}.")
-    for name in book.sheet_names if chosen else ():
-        if name != chosen and split_header(name) in (("", "distribution"), ("", "flow")):
-            readback.note(
-                f"The sheet “{name}” was not read. Unless the returns allow for it, put it beside the NAVs."
-            )
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     wanted, found, total = [chosen] if chosen else visible, {}, 0
     vast = [name for name in wanted if extents.get(name, (0, 0))[0] > MOST_CELLS]
@@ -115,7 +110,7 @@ def _sheets(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:
     if vast and not with_data:
         check_cells(extents[vast[0]][0])
     with_data += [name for name in vast if extents[name][1] > MOST_NOTES]
-    return Sheets({name: found.get(name) for name in wanted}, with_data or wanted[:1])
+    return Sheets({name: found.get(name) for name in wanted}, with_data or wanted[:1], book.sheet_names)
 
 
 def decode_workbook(content: bytes, chosen: str | None, readback: ReadBack) -> Sheets:

@@ -98,6 +98,10 @@ def _limit(fact: Fact, capital: Fact | None, survey: Survey, readback: ReadBack)
     """In the unit of the capital, or a percentage of it all."""
     amounts, shares = _capital(fact, survey, readback), survey.table.values.numbers.percent[fact.codes]
     if capital is None:
+        if shares.any():
+            text = f"“{fact.label}” has percentages, which need a column of capital in the same table."
+            answers = {"Do without these limits": {"roles": {fact.label: "ignore"}}}
+            survey.options.suspect(Question(text, answers), readback)
         return np.where(shares, np.nan, amounts)
     own = stated_size(fact.label) if money_in(fact.label) else stated_size(capital.label)
     amounts = np.where(
@@ -120,11 +124,13 @@ def _understood(fact: Fact, texts: list[str], read: list[Any], readback: ReadBac
     return read
 
 
-def _dates(fact: Fact, texts: list[str], survey: Survey, readback: ReadBack) -> Days:
+def _dates(role: str, fact: Fact, texts: list[str], survey: Survey, readback: ReadBack) -> Days:
     try:
         dates = parse_dates(texts, survey.options.date_order or survey.date_order)[0]
-    except Question:
-        readback.notes.append(
+    except Question as question:
+        if role == "lock-up":  # without it, locked money would be offered for sale
+            survey.options.suspect(question, readback)
+        readback.note(
             f"“{fact.label}” was not used, as its dates can be read in two ways. Set the date order."
         )
         return np.full(len(texts), NO_DATE)
@@ -151,7 +157,7 @@ def read_facts(facts: dict[str, Fact], survey: Survey, readback: ReadBack) -> di
         elif role in ("minimum", "maximum"):
             found[role] = _limit(fact, facts.get("capital"), survey, readback)
         elif role in DATED:
-            found[DATED[role]] = _dates(fact, texts, survey, readback)
+            found[DATED[role]] = _dates(role, fact, texts, survey, readback)
         elif role == "closed":
             found[role] = _closed(fact.label, texts)
             found["status"] = [meaning_of(undated(text), STATUS) for text in texts]

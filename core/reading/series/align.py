@@ -27,12 +27,12 @@ class Panel:
     compounded: Bools  # (series,): from shorter periods
 
 
-def _months(days: Ints) -> Ints:
+def months_of(days: Ints) -> Ints:
     return days.astype("datetime64[D]").astype("datetime64[M]").astype(int)
 
 
 def month_end(days: Ints) -> Ints:
-    return last_day(_months(days).astype("datetime64[M]")).astype(int)
+    return last_day(months_of(days).astype("datetime64[M]")).astype(int)
 
 
 def _by_day(history: History) -> tuple[Ints, Ints]:
@@ -47,7 +47,7 @@ def _closing_months(history: History, readback: ReadBack) -> History:
     if not slow.any():
         return history
     days, at = _by_day(history)
-    start = _months(days).astype("datetime64[M]").astype("datetime64[D]").astype(int) - 1
+    start = months_of(days).astype("datetime64[M]").astype("datetime64[D]").astype(int) - 1
     day_of_month = (days - start).astype(np.int8)[at]
     early = history.each(slow) & (day_of_month <= 4) & ((history.gaps == 0) | (history.gaps > 20))
     early &= np.append((history.gaps[1:] == 0) | (history.gaps[1:] > 20), True)
@@ -71,7 +71,7 @@ def _calendar(history: History, frequency: Frequency, faster: Bools, stated: boo
     own, seen = at[~faster] if faster.any() else at, np.zeros(days.size, dtype=bool)
     uses, seen[at] = np.bincount(own, minlength=days.size), True
     length = frequency.months or frequency.days
-    units = _months(days) if frequency.months else days
+    units = months_of(days) if frequency.months else days
     usual = (
         np.bincount(units % length, uses > 0).argmax()
         if own.size

@@ -1,6 +1,7 @@
 """Which series or rate is cash."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -36,6 +37,15 @@ def annual_rate(text: str) -> float | None:
     return rate / 100 if found[2] or abs(rate) >= 1 else rate
 
 
+def says_excess(labels: Iterable[str]) -> bool:
+    return any(re.search(r"\bexcess\b|\w (minus )?rf$", plain(label)) for label in set(labels))
+
+
+def which_cash(names: list[str]) -> Question:
+    answers = {EXCESS: "Nothing: they are already in excess of cash"} | {name: name for name in names}
+    return Question.about("cash", "What should be subtracted from the returns as cash?", answers)
+
+
 def choose_cash(history: History, candidates: list[str], options: ReadOptions) -> str | float | None:
     """A series' name, an annual rate, or None when returns are taken as already in excess of cash."""
     if options.cash is not None:
@@ -51,19 +61,9 @@ def choose_cash(history: History, candidates: list[str], options: ReadOptions) -
             )
         return rate
     candidates = [name for name in candidates if options.roles.get(name) == "cash"] or candidates
-    already = (
-        candidates
-        and not set(history.names) <= set(options.roles)
-        and any(
-            re.search(r"\bexcess\b|\w (minus )?rf$", plain(label))
-            for label in set(history.labels) - set(candidates)
-        )
-    )
-    if len(candidates) > 1 or already:
-        answers = {EXCESS: "Nothing: they are already in excess of cash"} | {
-            name: name for name in candidates
-        }
-        raise Question.about("cash", "What should be subtracted from the returns as cash?", answers)
+    unsettled = candidates and not set(history.names) <= set(options.roles)
+    if len(candidates) > 1 or (unsettled and says_excess(set(history.labels) - set(candidates))):
+        raise which_cash(candidates)
     return candidates[0] if candidates else None
 
 

@@ -24,32 +24,26 @@ CALLED_RETURN = re.compile(r"\b(returns?|ret|tr|index|monthly|daily)\b")
 HIGHEST_USUAL_RATE = 0.2
 # What US Treasury bills returned in each year from 2001, in percent (Kenneth R. French's data library).
 BILLS = (
-    3.8,
-    1.6,
-    1,
-    1.2,
-    2.9,
-    4.7,
-    4.6,
-    1.6,
-    0.1,
-    0.1,
-    0,
-    0.1,
-    0,
-    0,
-    0,
-    0.2,
-    0.8,
-    1.8,
-    2.1,
-    0.4,
-    0,
-    1.4,
-    4.8,
-    5.1,
-)
+    3.8, 1.6, 1, 1.2, 2.9, 4.7, 4.6, 1.6, 0.1, 0.1, 0, 0.1,
+    0, 0, 0, 0.2, 0.8, 1.8, 2.1, 0.4, 0, 1.4, 4.8, 5.1,
+)  # fmt: skip
 EARLIER = {1972: 3.8, 1981: 13.8, 1992: 3.4, 2000: 5.7}  # with straight lines between
+
+
+def _bills(history: History, series: int) -> float:
+    """What they paid a year, on average, over a series' dates."""
+    years = 1970 + history.days[history.span_of(series)] // YEAR if history.dated else np.zeros(1)
+    known = EARLIER | dict(enumerate(BILLS, 2001))
+    return float(np.interp(years, list(known), list(known.values())).mean()) / 100
+
+
+def _fixed_annual_rate(history: History, series: int) -> float | None:
+    """One figure throughout, if it is like what bills paid in a year, and not in a period."""
+    returns, per_year = history.returns[history.span_of(series)], history.per_year[series]
+    if np.ptp(returns) != 0 or per_year == 1 or CALLED_RETURN.search(plain(history.names[series])):
+        return None
+    rate, bills = float(returns[0]), _bills(history, series)
+    return rate if rate > bills / 4 and rate * per_year > 1.5 * bills + 0.02 else None
 
 
 def _could_be_annual(history: History, series: int) -> bool:
@@ -67,12 +61,7 @@ def _could_be_annual(history: History, series: int) -> bool:
     paid = abs(as_written) * history.per_year[series]
     if history.navs[series] or history.per_year[series] == 1 or CALLED_RETURN.search(words):
         return bool(paid > HIGHEST_USUAL_RATE)
-    years = 1970 + history.days[entries] // YEAR if history.dated else np.zeros(1)
-    bills = (
-        np.interp(years, [*EARLIER, *range(2001, 2001 + len(BILLS))], [*EARLIER.values(), *BILLS]).mean()
-        / 100
-    )
-    varies, is_rate = np.ptp(returns) > 0, CALLED_RATE.search(words)
+    bills, varies, is_rate = _bills(history, series), np.ptp(returns) > 0, CALLED_RATE.search(words)
     tracks_bills = bills / 3 < as_written < 2 * bills + 0.0003
     margin = (0.005 if is_rate or tracks_bills else 0.035) if varies else (0.05 if is_rate else 0.1)
     return bool(paid > min(1.5 * bills + margin, HIGHEST_USUAL_RATE) or as_written < -0.001)
@@ -81,8 +70,13 @@ def _could_be_annual(history: History, series: int) -> bool:
 def with_cash_in_returns(history: History, name: str, options: ReadOptions, readback: ReadBack) -> History:
     """The history, with an annual rate of cash turned into each period's return."""
     series = history.names.index(name)
-    if options.cash_units is None and history.counts[series] and _could_be_annual(history, series):
-        raise Question.about("cash_units", f"What does the cash column “{name}” hold?", HOLDS)
+    if options.cash_units is None and history.counts[series]:
+        question = Question.about("cash_units", f"What does the cash column “{name}” hold?", HOLDS)
+        if _could_be_annual(history, series):
+            raise question
+        if rate := _fixed_annual_rate(history, series):
+            in_quarter_points = round(rate * 400, 6).is_integer()  # as central banks set them
+            options.suspect(question, readback, in_quarter_points or bool(CALLED_RATE.search(plain(name))))
     readback.facts["cash_units"] = options.cash_units or "same"
     if options.cash_units in (None, "same"):
         return history

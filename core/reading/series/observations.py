@@ -41,6 +41,8 @@ class Observations:
     adjustments: list[Adjustment] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)  # for the roster, from the first series on
     repeated: tuple[str, ...] = ()  # cash, where it is written again beside each manager
+    title: str = ""  # the line above the table
+    unread_payments: str = ""  # a sheet of distributions or flows, in the same workbook
 
 
 def entries_in(table: RawTable, columns: list[int], series: Ints, dates: Days | None) -> Entries:

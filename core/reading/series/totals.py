@@ -172,6 +172,10 @@ class Totals:
         return changed
 
     def returns(self, readback: ReadBack) -> Floats:
+        if (sheet := self.found.unread_payments) and self.prices.any() and not self.options.units:
+            text = f"The sheet “{sheet}” is not read. If the NAVs leave it out, put its amounts beside them."
+            answers = {"The NAVs already allow for it": {"units": "nav"}}
+            self.options.suspect(Question(text, answers), readback)
         if not self.adjustments:
             return self._growth()
         self._per_unit(readback)

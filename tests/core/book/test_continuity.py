@@ -6,10 +6,11 @@ import pytest
 
 from core import InputError
 from core.meetings.changes import Changes
-from core.reading.options import Question
+from core.reading.options import Asking, Question
 from core.report.meetings import to_check
+from core.review.dataset import load
 from core.review.review import Review
-from tests.support.quarters import book_of, csv, history
+from tests.support.quarters import book_of, bundle_of, csv, history
 
 WHOLE = history()
 WHOLE.loc["2026-12-31", "Oak"] = -0.01
@@ -98,3 +99,75 @@ def test_slips_in_new_months_are_named_before_they_are_accepted():
 def test_a_summary_may_still_be_headed_by_its_date():
     book = book_of(csv("Manager,2024-12-31\nAsh,0.5\nElm,0.9\nFir,-0.2\nOak,1.3\n", record_years=3))
     assert book.records.raw.tolist() == [0.5, 0.9, -0.2, 1.3]
+
+
+def to_date(months):
+    return ((1 + months).cumprod() - 1).assign(RF=months.RF).round(6)
+
+
+def test_quarter_to_date_figures_do_not_pass_for_months():
+    whole = history(30)
+    old, new = csv(whole[:-3]), to_date(whole[-3:])
+    with pytest.raises(Question, match="build up from month to month") as asked:
+        book_of(old, csv(new, "new.csv"))
+    (answer,) = asked.value.answers.values()
+    assert book_of(old, csv(new, "new.csv", **answer)).platform.returns.total[-3:] == pytest.approx(new)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Quarter-to-date returns\n\n" + WHOLE[-3:].to_csv(),
+        long(WHOLE[-3:]).rename(columns={"Return": "QTD"}).to_csv(index=False),
+    ],
+)
+def test_a_title_or_a_header_may_say_that_they_are_to_date(text):
+    with pytest.raises(Question, match="quarter-to-date"):
+        returns_of(WHOLE[:-3], text)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_market_that_falls_all_quarter_is_not_taken_for_one(seed):
+    whole = history(30, seed=seed)
+    whole.iloc[-3:, :-1] -= 0.04
+    read = book_of(csv(whole[:-3]), csv(whole[-3:], "new.csv"))
+    assert read.platform.returns.total == pytest.approx(whole.to_numpy())
+
+
+def test_a_last_return_of_0_may_be_one_that_is_not_yet_reported():
+    new = WHOLE[-3:].assign(Ash=[0.01, 0.02, 0], Elm=[0.01, 0, 0.02])
+
+    def read(asking=Asking.ALL, **options):
+        return load(bundle_of(csv(WHOLE[:-3]), csv(new, "new.csv", **options)), asking=asking).platform
+
+    with pytest.raises(Question, match="The last return of Ash is exactly 0"):
+        read()
+    assert read(zeros="real").returns.total[-3:] == pytest.approx(new)
+    assert np.argwhere(~read(zeros="missing").returns.present).tolist() == [[50, 0]]
+    assert "The last return of Ash is exactly 0" in read(Asking.GRAVE).notes[-1]
+
+
+def test_zeros_that_rounding_explains_raise_no_question():
+    coarse = history(30).round(2).assign(RF=0.002)
+    assert (coarse.iloc[-1] == 0).any()
+    read = load(bundle_of(csv(coarse[:-3]), csv(coarse[-3:], "new.csv", units="decimal")), asking=Asking.ALL)
+    assert read.platform.returns.present.all()
+
+
+def test_another_files_cash_is_not_taken_from_excess_returns():
+    excess, cash = WHOLE.drop(columns="RF").add_suffix(" excess"), csv(WHOLE[["RF"]], "cash.csv")
+    with pytest.raises(Question, match="What should be subtracted"):
+        book_of(csv(excess), cash)
+    assert not book_of(csv(excess, cash="excess"), cash).platform.returns.cash.any()
+
+
+@pytest.mark.parametrize(
+    ("facts", "said"),
+    [
+        ("Manager,Lock-up ends\nAsh,01/06/2027\n", "which part comes first"),
+        ("Manager,Maximum holding\nAsh,10%\nElm,20%\n", "need a column of capital"),
+    ],
+)
+def test_a_limit_is_never_dropped_without_a_question(facts, said):
+    with pytest.raises(Question, match=said):
+        book_of(csv(WHOLE), csv(facts, "managers.csv"))

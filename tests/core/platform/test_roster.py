@@ -28,3 +28,8 @@ def test_standing():
     )
     assert list(roster.standing) == ["held", "candidate", "terminated", "closed", "held"]
     assert list(Roster.of(list("AB")).standing) == ["held", "held"]
+
+
+def test_a_candidate_that_has_been_given_capital_is_held():
+    roster = Roster.of(["A", "B", "C"], status=["candidate", "candidate", "terminated"], capital=[5, 0, 5])
+    assert roster.standing.tolist() == ["held", "candidate", "terminated"]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from components.tables.of_readback import records_table
+from core.reading.options import Asking
 from core.reading.readback import ReadBack
 from tests.support.funds import grown, true_returns
 from tests.support.reading import platform_of, question, reasons, record
@@ -75,3 +76,16 @@ def test_the_read_back_shows_the_cash_that_each_manager_paid():
     assert f"{RATES.mean():.2%} a year" in platform_of(file, readback).cash
     columns = {column.label: column.cells for column in records_table(readback, None).columns}
     assert columns["Cash a year"][:2] == pytest.approx([RATES.mean(), RATES[24:].mean()])
+
+
+@pytest.mark.parametrize(
+    ("header", "level", "asking"),
+    [("Cash", 0.25, Asking.GRAVE), ("Risk-free rate", 0.3, Asking.GRAVE), ("Cash", 0.3, Asking.ALL)],
+)
+def test_a_low_annual_rate_that_never_changes_is_asked_about(header, level, asking):
+    file = (100 * FUNDS).assign(**{header: level}).set_axis(pd.date_range("2011", periods=48, freq="ME"))
+    assert {"cash_units": "annual-percent"} in question(file, asking=asking)
+    assert record(file, "Alder", cash_units="annual-percent")[0] == sharpe(FUNDS.Alder - level / 1200)
+    assert "What does the cash column" in platform_of(file, asking=Asking(asking - 1)).notes[-1]
+    monthly = file.assign(**{header: level / 12})
+    assert record(monthly, "Alder", asking=Asking.ALL)[0] == sharpe(FUNDS.Alder - level / 1200)

@@ -14,7 +14,7 @@ from tests.support.reading import near, record
 from tests.support.server import ROOT
 
 READER = ROOT / "core" / "reading"
-SHARED = ["__init__", "limits", "words", "figures", "options", "readback"]
+SHARED = ["__init__", "limits", "words", "figures", "readback", "options"]
 STEPS = [*SHARED, "cells", "table", "columns", "series", "layouts", "checks", "assemble", "sheets", "read"]
 
 

@@ -68,10 +68,13 @@ def test_sheets_are_named_by_their_tab_or_else_their_title(cash):
     assert "2.40% a year" in platform_of(book).cash
 
 
-def test_distributions_on_a_sheet_that_is_not_read_are_noted():
+def test_distributions_on_a_sheet_that_is_not_read_are_asked_about():
     navs, paid = paying(TRUTH)
-    notes = platform_of(as_workbook(Prices=rows_of(navs), Dividends=rows_of(paid)), sheet="Prices").notes
-    assert any("“Dividends” was not read" in note for note in notes)
+    book = as_workbook(Prices=rows_of(navs), Returns=rows_of(TRUTH), Dividends=rows_of(paid))
+    with pytest.raises(InputError, match="“Dividends” is not read"):
+        platform_of(book, sheet="Prices")
+    assert platform_of(book, sheet="Prices", units="nav").returns.present.any()
+    assert records_of(book, sheet="Returns").sharpe == pytest.approx(TRUTH.mean() / TRUTH.std() * 12**0.5)
 
 
 def test_cash_and_a_benchmark_on_every_funds_sheet():
