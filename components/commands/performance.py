@@ -46,7 +46,7 @@ def performance(arguments: Namespace) -> str:
         "\n".join(filter(None, (say(found) for say in opening))),
         *titled(periods_table(found.platform)),
         words.contributions_finding(found),
-        "\n".join([attention_finding(found), *(flag_sentence(found, flag) for flag in found.checks.flags)]),
+        "\n".join([attention_finding(found), *(flag_sentence(found, flag) for flag in found.all_flags)]),
         *titled(returns_table(found, in_full=True)),
     ]
     if not np.isnan(found.exposures.beta).all():

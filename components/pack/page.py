@@ -1,9 +1,11 @@
 """The pack as one HTML file that needs nothing else."""
 
+import html
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 
 from components.figures.style import CONFIG, Chart, Spec
@@ -11,7 +13,7 @@ from components.pack.blocks import Columns, Listing, Plot, Words
 from components.pack.contents import Pack
 from components.pack.sections import SECTIONS
 from components.settings import ASSETS
-from components.tables.table import Column
+from components.tables.table import Column, Table
 from core.errors import InputError
 from core.report.paper import NO_COMMENTARY
 
@@ -33,13 +35,22 @@ def _cell_class(column: Column) -> str:
     return "text" if max(map(len, column.cells), default=0) > SHORT_TEXT else "text brief"
 
 
+def _rows(table: Table) -> Markup:
+    """Not in the template, which takes ten times as long over each cell."""
+    columns = [
+        [f'<td class="{look}">{html.escape(cell)}</td>' for cell in column.texts]
+        for column, look in zip(table.columns, map(_cell_class, table.columns), strict=True)
+    ]
+    return Markup("\n".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True)))
+
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
     autoescape=True,
     trim_blocks=True,
     undefined=StrictUndefined,
 )
-TEMPLATES.filters |= {"css_text": _css_text, "cell_class": _cell_class}
+TEMPLATES.filters |= {"css_text": _css_text, "cell_class": _cell_class, "rows": _rows}
 
 
 def as_html(pack: Pack) -> str:

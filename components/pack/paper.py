@@ -95,4 +95,8 @@ class Paper:
 
     @cached_property
     def sensitivity(self) -> Sensitivity:
-        return sensitivity(self.review)
+        try:
+            allocation = self.allocation
+        except InputError:
+            allocation = None
+        return sensitivity(self.review, allocation)

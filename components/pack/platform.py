@@ -19,7 +19,6 @@ from components.pack.blocks import (
     or_reason,
 )
 from components.pack.paper import Paper
-from components.pack.trades import judged_plans
 from components.tables import of_allocation, of_performance, of_review
 from components.tables.of_meetings import comings_table, effects_table, since_table
 from components.tables.table import Table
@@ -48,7 +47,7 @@ def _bands(paper: Paper) -> list[Block]:
     allocation = paper.allocation
     if allocation.portfolio.illustration or not allocation.portfolio.strategies:
         return []
-    table = of_allocation.strategy_weights_table(allocation, judged_plans(allocation))
+    table = of_allocation.strategy_weights_table(allocation, allocation.judged_plans)
     unset = [each for each in ("band_low", "band_high") if not getattr(paper.review.policy, each)]
     return [heading("Shares of the capital, before and after"), Listing(table.without(*unset))]
 

@@ -1,6 +1,5 @@
 """The pack's chapters on the capital."""
 
-import contextlib
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +19,7 @@ from components.pack.blocks import (
 )
 from components.pack.paper import Paper
 from components.tables import of_allocation as tables
-from core.allocation.allocation import PROPOSED, SUGGESTED, Allocation, Plan
+from core.allocation.allocation import SUGGESTED, Allocation, Plan
 from core.allocation.candidates import candidates_of
 from core.allocation.decision import Decision, hindsight
 from core.errors import InputError
@@ -65,16 +64,6 @@ def _shortcut(allocation: Allocation) -> list[Block]:
     ]
 
 
-def judged_plans(allocation: Allocation) -> list[Plan]:
-    """The proposal, the scenarios and the suggestion, without any that cannot be made or judged."""
-    plans = []
-    for name in (PROPOSED, *(each.name for each in allocation.review.policy.scenarios), SUGGESTED):
-        with contextlib.suppress(InputError):  # its own part gives the reason
-            if (plan := allocation.named(name)).effect:
-                plans.append(plan)
-    return plans
-
-
 def _minute(decision: Decision, title: str) -> list[Block]:
     return [
         Words(f"{decision_finding(decision)} Why: {decision.reason}"),
@@ -114,7 +103,7 @@ def _trades(paper: Paper) -> list[Block]:
     notes = [each for each in words.allocation_notes(allocation) if each != words.ILLUSTRATION]
     blocks += [
         heading("Side by side"),
-        *or_reason(lambda: [Listing(tables.comparison_table(allocation, judged_plans(allocation)))]),
+        *or_reason(lambda: [Listing(tables.comparison_table(allocation, allocation.judged_plans))]),
         note(words.compared(allocation.review), *notes),
     ]
     if candidates := candidates_of(allocation):
@@ -128,7 +117,7 @@ def _trades(paper: Paper) -> list[Block]:
 
 
 def _holdings(allocation: Allocation) -> list[Block]:
-    suggests = any(plan.name == SUGGESTED for plan in judged_plans(allocation))
+    suggests = any(plan.name == SUGGESTED for plan in allocation.judged_plans)
     table = tables.holdings_table(allocation, suggests)
     if not allocation.review.policy.proposed:
         table = table.without("proposed")

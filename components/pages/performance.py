@@ -97,7 +97,7 @@ def _opening(performance: Performance) -> list[Any]:
 
 
 def _attention(performance: Performance) -> list[Any]:
-    flags = performance.checks.flags
+    flags = performance.all_flags
     firsts = [each[0] for each in performance.flags.values()]
     shown = flags if len(flags) <= FLAGS_SHOWN else firsts[:FLAGS_SHOWN]
     rest = folded(f"All {len(flags):,} flags", id="all-flags") if len(flags) > len(shown) else None

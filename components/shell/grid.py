@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import dash_ag_grid
+import orjson
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 
 from components.links import manager_path
@@ -78,13 +79,18 @@ def row_data(table: Table, **more: Sequence[Any]) -> list[dict[str, Any]]:
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
+def _encoded(rows: list[dict[str, Any]]) -> Any:
+    """Dash would otherwise visit every cell, in search of components."""
+    return orjson.Fragment(orjson.dumps(rows))
+
+
 def filling_of(id: str) -> Output:
     """Takes a `filling`. Setting the grid's own rows or columns would close the cell that is being edited."""
     return Output(f"{id}-filling", "data")
 
 
 def filling(columns: list[dict[str, Any]], rows: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"columns": columns, "rows": rows}
+    return {"columns": columns, "rows": _encoded(rows)}
 
 
 def grid(
@@ -118,7 +124,7 @@ def grid(
     table = dash_ag_grid.AgGrid(
         id=id,
         columnDefs=columns or [],
-        rowData=rows,
+        rowData=None if rows is None else _encoded(rows),
         defaultColDef={"wrapHeaderText": True},
         dashGridOptions=options,
         rowClassRules={"in-focus": "params.data.focus"},

@@ -81,7 +81,7 @@ def returns_table(performance: Performance, in_full: bool = False) -> Table:
 
 
 def flags_table(performance: Performance) -> Table:
-    flags = performance.checks.flags
+    flags = performance.all_flags
     return Table(
         "Needs attention",
         [

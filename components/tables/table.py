@@ -2,13 +2,13 @@
 
 import csv
 import io
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
+from core.arrays import Ints
 from core.phrases import chance, decimal, percent
 
 Format = Literal["text", "number", "chance", "percent"]
@@ -30,12 +30,15 @@ class Column:
     @property
     def cells(self) -> list[Any]:
         """Plain Python values; None where there is no number."""
-        values = self.values.tolist() if isinstance(self.values, np.ndarray) else list(self.values)
-        return (
-            values
-            if self.kind == "text"
-            else [float(value) if math.isfinite(value) else None for value in values]
-        )
+        if self.kind == "text":
+            return self.values.tolist() if isinstance(self.values, np.ndarray) else list(self.values)
+        numbers = np.asarray(self.values, dtype=float)
+        return np.where(np.isfinite(numbers), numbers.astype(object), None).tolist()  # type: ignore[call-overload]
+
+    def at(self, rows: Ints) -> "Column":
+        values = self.values
+        taken = values[rows] if isinstance(values, np.ndarray) else [values[row] for row in rows.tolist()]
+        return replace(self, values=taken)
 
     @property
     def texts(self) -> list[str]:
@@ -65,23 +68,20 @@ class Table:
         return Table(self.title, [each for each in self.columns if each.key not in keys])
 
     def rows_at(self, positions: Sequence[int] | np.ndarray) -> "Table":
-        return Table(
-            self.title,
-            [replace(each, values=[each.values[row] for row in positions]) for each in self.columns],
-        )
+        rows = np.asarray(positions, dtype=int)
+        return Table(self.title, [each.at(rows) for each in self.columns])
 
 
 def as_csv(table: Table) -> str:
-    def inert(cell: Any) -> Any:  # a spreadsheet would run text that starts like a formula
-        return (
-            f"'{cell}"
-            if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-            else cell
-        )
+    def inert(cell: str) -> str:  # a spreadsheet would run text that starts like a formula
+        return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
+    columns = [
+        [inert(each.label), *(map(inert, each.cells) if each.kind == "text" else each.cells)]
+        for each in table.columns
+    ]
     out = io.StringIO()
-    rows = zip(*([column.label, *column.cells] for column in table.columns), strict=True)
-    csv.writer(out).writerows(map(inert, row) for row in rows)
+    csv.writer(out).writerows(zip(*columns, strict=True))
     return out.getvalue()
 
 

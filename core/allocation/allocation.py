@@ -1,6 +1,9 @@
 """What a review means for the capital: as it is held, as proposed, and as suggested."""
 
+import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -59,6 +62,13 @@ class Plan:
     @cached_property
     def trades(self) -> list[Trade]:
         return trades_to(self.amounts, self.limits, self.outlook)
+
+
+def judged(choose: Callable[[], Plan | None]) -> Plan | None:
+    """None if the plan cannot be made or judged. Whatever shows that plan alone gives the reason."""
+    with contextlib.suppress(InputError):
+        return plan if (plan := choose()) and plan.effect else None
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +190,12 @@ class Allocation:
             if scenario.name == name:
                 return self.plan_of(scenario)
         raise InputError("Choose what was approved: the proposal, a scenario, the suggestion or no trades.")
+
+    @cached_property
+    def judged_plans(self) -> list[Plan]:
+        """The proposal, the scenarios and the suggestion, without any that cannot be made or judged."""
+        names = (PROPOSED, *(each.name for each in self.review.policy.scenarios), SUGGESTED)
+        return list(filter(None, (judged(partial(self.named, name)) for name in names)))
 
     @cached_property
     def at_face_value(self) -> Plan:

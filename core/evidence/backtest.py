@@ -23,6 +23,7 @@ from core.toolkit.empirical_bayes import eb_normal_means
 DESIGNS = ((2, 3), (2, 2), (2, 1), (1, 1))
 NEARLY = 0.96  # a year of trading days is a few short in some markets
 MOST_WORK = 4_000_000  # in returns fitted, over all trials; beyond it, trials are more than a year apart
+MOST_MANAGERS = 5000  # a larger platform is tested on a sample, which leaves room for more dates
 Z = 1.959964
 
 
@@ -57,6 +58,7 @@ class Backtest:
 
     trials: list[Trial]
     years: int | None = None  # scored in each trial; None for the one step of a summary
+    sample: int | None = None  # of the managers, if not all
 
     @property
     def methods(self) -> tuple[str, ...]:
@@ -212,6 +214,9 @@ def walk_forward(records: Records, measurement: Measurement, model: Model) -> Ba
 def backtest(review: Review) -> Backtest:
     """Of the model on screen. Each trial has its own lengths, so that what-if is dropped."""
     review, records = review.under(years=None), review.records
+    if records.returns is not None and len(records) > MOST_MANAGERS:
+        some = review.dataset.sample(MOST_MANAGERS)
+        return replace(walk_forward(some.records, some.measurement, review.model), sample=MOST_MANAGERS)
     if records.returns is not None:
         return walk_forward(records, review.dataset.measurement, review.model)
     if records.next_period is None:

@@ -1,12 +1,12 @@
 """The focus manager's estimate, and the decisions on capital, under other reasonable choices."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.allocation.allocation import Allocation, Plan
+from core.allocation.allocation import Allocation, Plan, judged
 from core.allocation.outlook import Effect, Outlook
 from core.errors import InputError
 from core.posterior.families import FAMILIES
@@ -15,7 +15,8 @@ from core.records.measurement import MIN_MONTHS
 from core.review.review import Review
 
 TRIAL_CORRELATION = 0.3
-MANY = 300
+# Above the first, fewer managers are tried as the most influential. Above the second, one is.
+MANY, VERY_MANY = 300, 3000
 MOST_UNSEEN = 0.1  # of the money traded, in managers whom a choice leaves unranked
 UNDECIDED = ("Not proven", "Immaterial")  # the verdicts that make no case either way
 Choices = Iterator[tuple[str, Review]]
@@ -71,10 +72,13 @@ class Sensitivity:
         return was != "Not proven" and not (was in UNDECIDED and now in UNDECIDED)
 
 
-def _plan(choose: Callable[[], Plan]) -> Plan | None:
-    with contextlib.suppress(InputError):  # the Allocation page gives the reason
-        return plan if (plan := choose()).effect.trades else None
-    return None
+def _plans(review: Review, allocation: Allocation | None) -> list[Plan | None]:
+    """The plan on the table and the suggestion, where they trade. The Allocation page says why not."""
+    chosen = (
+        judged(lambda: (allocation or Allocation(review)).on_the_table),
+        judged(lambda: (allocation or Allocation(review)).suggested),
+    )
+    return [plan if plan and plan.effect.trades else None for plan in chosen]
 
 
 def _effect(plan: Plan | None, other: Review) -> Effect | None:
@@ -91,21 +95,12 @@ def _effect(plan: Plan | None, other: Review) -> Effect | None:
     return replace(effect, confidence=plan.effect.confidence)
 
 
-def _variant(label: str, review: Review, proposal: Plan | None, suggestion: Plan | None) -> Variant:
+def _variant(label: str, review: Review, proposal: Effect | None, suggestion: Effect | None) -> Variant:
     mean = review.posterior.mean
     rank = int((mean > mean[review.focus] + 1e-9 * review.se.min()).sum()) + 1
     # Intervals that are not calibrated have no place beside the others.
     low, high = review.focus_interval if review.prior.integrated else (np.nan, np.nan)
-    return Variant(
-        label,
-        float(mean[review.focus]),
-        low,
-        high,
-        rank,
-        mean.size,
-        _effect(proposal, review),
-        _effect(suggestion, review),
-    )
+    return Variant(label, float(mean[review.focus]), low, high, rank, mean.size, proposal, suggestion)
 
 
 def _priors(review: Review) -> Choices:
@@ -162,8 +157,14 @@ def _without_most_influential(review: Review) -> Choices:
     if len(records) <= FEWEST_TO_LEARN:
         return
     surprise, (_, se) = np.abs(post.surprise), post.net_records
-    scores = [surprise, surprise / np.hypot(se, post.tau.mean)]
-    scores += [surprise * np.abs(records.correlations_with(focus))] * (records.corr is not None)
+    alike = np.abs(records.correlations_with(focus))
+    scores = [
+        surprise,
+        surprise / np.hypot(se, post.tau.mean),
+        *[surprise * alike] * (records.corr is not None),
+    ]
+    if len(records) > VERY_MANY:  # only an outlier or a near twin can matter
+        scores = [surprise * (1 + alike)]
     ranked = np.argsort(np.where(np.arange(len(records)) == focus, 1, -np.array(scores)), axis=1)
     excluded = review.dataset.measurement.excluded
     trials = {
@@ -176,9 +177,12 @@ def _without_most_influential(review: Review) -> Choices:
     yield f"Without {name}, the most influential", trials[name]
 
 
-def sensitivity(review: Review) -> Sensitivity:
-    plans = _plan(lambda: Allocation(review).on_the_table), _plan(lambda: Allocation(review).suggested)
-    variants = [_variant("As reviewed", review, *plans)]
+def sensitivity(review: Review, allocation: Allocation | None = None) -> Sensitivity:
+    """A caller who has the review's `allocation` spares its trades being worked out again."""
+    plans = _plans(review, allocation)
+    variants = [_variant("As reviewed", review, *(plan.effect if plan else None for plan in plans))]
     for choices in (_priors, _models, _corrections, _common_window, _without_most_influential):
-        variants += [_variant(label, other, *plans) for label, other in choices(review)]
+        for label, other in choices(review):
+            variants.append(_variant(label, other, *(_effect(plan, other) for plan in plans)))
+            other.dataset.fits.discard(other.model)  # or it would push out the review's own
     return Sensitivity(variants, float(np.ptp(review.focus_interval)) / 2)

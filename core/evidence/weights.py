@@ -22,6 +22,7 @@ LEAST_YEARS = 2  # of a record, before it is given capital
 MOST_MEETINGS = 20
 MOST_MANAGER_MEETINGS = 6000  # beyond it, only the latest years are tested
 FEWEST_MEETINGS = 2
+MOST_MANAGERS = MOST_MANAGER_MEETINGS // FEWEST_MEETINGS  # a larger platform is tested on a sample
 OURS, EQUAL, FACE_VALUE = "Shortlist", "Equal", "Face value"
 Weighting = Callable[[Allocation], Floats]  # an amount for each ranked manager, on any scale
 
@@ -48,6 +49,7 @@ class WeightsBacktest:
     returns: Floats  # (periods, methods), over cash
     promises: Floats  # (meetings, 2, methods): the return and the volatility
     moves: Floats  # (meetings, methods): the share of the capital
+    sample: int | None = None  # of the managers, if not all
 
     @cached_property
     def delivered(self) -> RawStatistics:
@@ -124,8 +126,12 @@ def backtest_weights(
     """
     if (returns := review.records.returns) is None:
         raise InputError("A backtest of weights needs returns. Upload them to see one.")
+    if len(review.records) > MOST_MANAGERS:
+        limits = Policy(cap=review.policy.cap, turnover=review.policy.turnover)
+        some = Review(review.dataset.sample(MOST_MANAGERS), replace(review.assumptions, focus=None), limits)
+        return replace(backtest_weights(some, methods, most_meetings), sample=MOST_MANAGERS)
     year, count = round(returns.per_year), len(review.records)
-    meetings = min(most_meetings, max(MOST_MANAGER_MEETINGS // count, FEWEST_MEETINGS))
+    meetings = min(most_meetings, MOST_MANAGER_MEETINGS // count)
     books, was_open = np.zeros((len(methods), count)), np.zeros(count, dtype=bool)
     periods, earned, promises, moves = [], [], [], []
     for end in range(len(returns.periods) - year, LEAST_YEARS * year - 1, -year)[:meetings][::-1]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import ndtr, stdtr
 
-from core.arrays import Bools, Floats, Ints, centred
+from core.arrays import Bools, Floats, centred
 from core.caching import cached_property
-from core.performance.likeness import CORRELATION_YEARS, average_of_others, correlations, nearest
+from core.performance.likeness import average_of_others, correlations
 from core.performance.periods import compound, is_late, last_years
 from core.performance.results import drawdowns, growth
 from core.performance.series import Group
@@ -72,12 +72,13 @@ class Checks:
         return self.managers.monthly.per_year
 
     @cached_property
-    def _own_last(self) -> tuple[Floats, Floats]:
-        """Returns and cash, with each column moved down to end on the last row: the late are checked too."""
-        monthly = self.managers.monthly
-        source = np.arange(len(self.total))[:, None] - (len(self.total) - 1 - monthly.spans[1])
-        total = np.where(source >= 0, np.take_along_axis(self.total, source, axis=0), np.nan)
-        return total, np.where(np.isnan(total), np.nan, monthly.cash[source])
+    def _own_last(self) -> Floats:
+        """Total and excess returns, each moved down to end on the last row, so the late are checked too."""
+        monthly, rows = self.managers.monthly, len(self.total)
+        moved, behind = np.array([self.total, monthly.excess]), rows - 1 - monthly.spans[1]
+        for lag in np.unique(behind[behind > 0]):
+            moved[:, :, behind == lag] = np.roll(moved[:, :, behind == lag], lag, axis=1)
+        return moved
 
     def _usual_risk(self, total: Floats) -> tuple[Floats, Floats]:
         """Volatility over the last few years of these rows, and its degrees of freedom."""
@@ -98,9 +99,9 @@ class Checks:
 
     def _loss_over(self, months: int) -> tuple[Floats, Floats, Floats]:
         """The return, the chance of one so low, and the volatility before it."""
-        (total, cash), rows = self._own_last, max(round(months * self.per_year / 12), 1)
+        (total, excess), rows = self._own_last, max(round(months * self.per_year / 12), 1)
         usual, freedom = self._usual_risk(total[:-rows])
-        surprise = self._surprise((total - cash)[-rows:].sum(axis=0), rows / self.per_year, usual)
+        surprise = self._surprise(excess[-rows:].sum(axis=0), rows / self.per_year, usual)
         return compound(total[-rows:]), stdtr(freedom, surprise), usual
 
     def losses(self) -> Iterator[Flag]:
@@ -161,7 +162,6 @@ class Checks:
         found = (now > LEAST_JUMP * before) & (chance < CHANCES["volatility"])
         return _raise("volatility", found, now=now, before=before)
 
-    @cached_property
     def _peers(self) -> tuple[Floats, np.ndarray]:
         """The average of the rest of each manager's strategy or, if that is small, of the platform."""
         peers, strategy = average_of_others(self.total, self.total), self.managers.roster.strategy
@@ -184,7 +184,7 @@ class Checks:
     def drifts(self) -> Iterator[Flag]:
         """A change in correlation (Fisher's z) with the market or with peers, beyond the whole strategy's."""
         rows, flagged = round(DRIFT_YEARS * self.per_year), np.zeros(len(self.managers), dtype=bool)
-        for other, names in ((self.market, self.market_names), self._peers):
+        for other, names in ((self.market, self.market_names), self._peers()):
             now, recent = correlations(self.total[-rows:], other[-rows:], FEWEST_FOR_SHAPE * 3 // 4)
             before, earlier = correlations(self.total[:-rows], other[:-rows], FEWEST_FOR_SHAPE)
             with np.errstate(divide="ignore", invalid="ignore"):
@@ -202,20 +202,17 @@ class Checks:
         """The shape of selling insurance: small steady gains, and a loss far beyond any of them."""
         monthly = self.managers.monthly
         deviations, count = centred(self.total, monthly.present), monthly.raw.count
-        off_median = self.total - np.nanmedian(self.total, axis=0)
-        usual = SD_PER_MEDIAN_DEVIATION * np.nanmedian(np.abs(off_median), axis=0)
-        fall, rise = -np.nanmin(off_median, axis=0), np.nanmax(off_median, axis=0)
-        worst = np.nanmin(self.total, axis=0)
+        squares = deviations**2
         with np.errstate(divide="ignore", invalid="ignore"):
-            skew = (
-                np.sqrt(count) * (deviations**2 * deviations).sum(axis=0) / (deviations**2).sum(axis=0) ** 1.5
-            )
-        found = (count >= FEWEST_FOR_SHAPE) & (usual > 0) & (fall > TAIL_DEPTH * usual) & (skew < TAIL_SKEW)
-        found &= (fall > TAIL_OVER_GAIN * rise) & (worst < -SMALLEST_LOSS)
-        row = np.nanargmin(self.total, axis=0)
-        return _raise(
-            "rare_losses", found, row=row, worst=worst, usual=usual, best=np.nanmax(self.total, axis=0)
-        )
+            skew = np.sqrt(count) * np.einsum("ij,ij->j", squares, deviations) / squares.sum(axis=0) ** 1.5
+        for manager in np.flatnonzero((count >= FEWEST_FOR_SHAPE) & (skew < TAIL_SKEW)).tolist():
+            own = self.total[monthly.present[:, manager], manager]
+            worst, middle, best = float(own.min()), np.median(own), float(own.max())
+            usual = float(SD_PER_MEDIAN_DEVIATION * np.median(np.abs(own - middle)))
+            deep = middle - worst > max(TAIL_DEPTH * usual, TAIL_OVER_GAIN * (best - middle))
+            if usual > 0 and deep and worst < -SMALLEST_LOSS:
+                row = float(np.nanargmin(self.total[:, manager]))
+                yield Flag(manager, "rare_losses", {"row": row, "worst": worst, "usual": usual, "best": best})
 
     def too_smooth(self) -> Iterator[Flag]:
         monthly = self.managers.monthly
@@ -232,41 +229,23 @@ class Checks:
             "late", is_late(returns) & (self.managers.roster.standing == "held"), row=returns.spans[1]
         )
 
-    @cached_property
-    def closest(self) -> tuple[Ints, Floats]:
-        """The active manager of another fund that each has lately moved most like, and their correlation."""
-        roster, monthly = self.managers.roster, self.managers.monthly
-        funds = np.where(roster.fund == "", np.array(roster.names, dtype=object), roster.fund)
-        families = np.unique(funds, return_inverse=True)[1]
-        total = self.total[last_years(monthly, CORRELATION_YEARS)]
-        # For speed the search takes a gap as no move, so a young pair is sought in a shorter window too.
-        others = np.array(
-            [nearest(rows, roster.active, families) for rows in (total, total[-FEWEST_FOR_SHAPE:])]
-        )
-        alike = np.array(
-            [np.where(each >= 0, correlations(total, total[:, each])[0], np.nan) for each in others]
-        )
-        best = np.nan_to_num(alike, nan=-2).argmax(axis=0), np.arange(len(roster))
-        return others[best], alike[best]
-
     def twins(self) -> Iterator[Flag]:
         """All but the same; or alike, and not merely because every manager follows one market."""
-        (other, alike), total = self.closest, self.total[last_years(self.managers.monthly, CORRELATION_YEARS)]
-        both = ~np.isnan(total) & ~np.isnan(total[:, other])
-        rest = np.where(both, average_of_others(total, total, total[:, other]), np.nan)
-        own, theirs = correlations(total, rest)[0], correlations(total[:, other], rest)[0]
+        (other, alike), total = self.managers.closest, self.managers.recent
+        found = alike >= TWIN
+        close, pair = alike[found], (total[:, found], total[:, other[found]])
+        both = ~np.isnan(pair[0] + pair[1])
+        rest = np.where(both, average_of_others(total, *pair), np.nan)
+        own, theirs = (correlations(each, rest)[0] for each in pair)
         with np.errstate(divide="ignore", invalid="ignore"):
-            apart = (alike - own * theirs) / np.sqrt((1 - own**2) * (1 - theirs**2))
-        found = (
-            (alike >= TWIN)
-            & ((alike >= SAME) | ~(apart < TWIN_APART_FROM_OTHERS))
-            & (both.sum(axis=0) >= FEWEST_FOR_SHAPE * 3 // 4)
+            apart = (close - own * theirs) / np.sqrt((1 - own**2) * (1 - theirs**2))
+        found[alike >= TWIN] = ((close >= SAME) | ~(apart < TWIN_APART_FROM_OTHERS)) & (
+            both.sum(axis=0) >= FEWEST_FOR_SHAPE * 3 // 4
         )
         return _raise(
             "twin", found, np.array(self.managers.roster.names, dtype=object)[other], correlation=alike
         )
 
-    @cached_property
     def flags(self) -> list[Flag]:
         """Of managers who are held or are candidates, with the most pressing kinds first."""
         checks = (

@@ -1,36 +1,71 @@
 """Who moves together."""
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, centred, chunks
+from core.platform.raw import CONSTANT_BELOW
 
 FEWEST_SHARED = 12
 CORRELATION_YEARS = 5
+YOUNG = 24  # periods
+BLOCK = 700  # managers, whose products with as many again stay in the cache
 
 
 def correlations(first: Floats, second: Floats, fewest: int = FEWEST_SHARED) -> tuple[Floats, Ints]:
     """Column by column over the rows that both have, and how many those are. Either may be one column."""
     used = ~np.isnan(first) & ~np.isnan(second)
-    x, y, count = centred(first, used), centred(second, used), used.sum(axis=0)
-    scale = np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0))
-    return (x * y).sum(axis=0) / np.where((count >= fewest) & (scale > 1e-20), scale, np.nan), count
+    x, y, count = np.where(used, first, 0.0), np.where(used, second, 0.0), used.sum(axis=0)
+    sums = np.array([x.sum(axis=0), y.sum(axis=0)]) / np.sqrt(np.maximum(count, 1))
+    squares = np.array([np.einsum("ij,ij->j", each, each) for each in (x, y)])
+    spreads = squares - sums**2
+    known = (count >= fewest) & (spreads > CONSTANT_BELOW**2 * squares).all(axis=0)
+    scale = np.sqrt(np.where(known, spreads.prod(axis=0), np.nan))
+    return np.clip((np.einsum("ij,ij->j", x, y) - sums.prod(axis=0)) / scale, -1, 1), count
 
 
 def correlation_matrix(total: Floats) -> Floats:
     return np.array([correlations(total[:, [column]], total)[0] for column in range(total.shape[1])])
 
 
-def nearest(total: Floats, among: Bools, families: Ints) -> Ints:
-    """The column that each is most correlated with, outside its own family; −1 if there is none."""
+def _products(unit: Floats, family: Ints, rows: slice | Ints, columns: slice) -> Floats:
+    """−2 within a family. Families are in order, so two blocks seldom have one in common."""
+    alike, mine, theirs = unit[rows] @ unit[columns].T, family[rows], family[columns]
+    shared = np.flatnonzero((theirs[0] <= mine) & (mine <= theirs[-1]))
+    alike[shared] = np.where(mine[shared, None] == theirs, -2, alike[shared])
+    return alike
+
+
+def _nearest(total: Floats, among: Bools, families: Ints) -> Ints:
+    """The column that each is most correlated with, outside its own family; −1 if there is none.
+
+    Every pair is tried once, a block against a block, to find the block that holds each one's nearest.
+    """
     columns = np.flatnonzero(among & ((~np.isnan(total)).sum(axis=0) >= FEWEST_SHARED))
+    columns = columns[np.argsort(families[columns], kind="stable")]
     unit = centred(total[:, columns], ~np.isnan(total[:, columns]))
-    unit = (unit / np.maximum(np.linalg.norm(unit, axis=0), 1e-30)).astype(np.float32)
-    found, family = np.full(total.shape[1], -1), families[columns]
-    for rows in chunks(len(columns), len(columns), 1_000_000):
-        alike = unit[:, rows].T @ unit
-        alike[family[rows, None] == family] = -2
-        found[columns[rows]] = np.where(alike.max(axis=1) > -2, columns[alike.argmax(axis=1)], -1)
+    unit = (unit / np.maximum(np.linalg.norm(unit, axis=0), 1e-30)).T.astype(np.float32, order="C")
+    found, family, blocks = np.full(total.shape[1], -1), families[columns], chunks(columns.size, 1, BLOCK)
+    best = np.full((1 + len(blocks), columns.size), -2, dtype=np.float32)  # the first row stands for none
+    for (first, rows), (second, others) in combinations_with_replacement(enumerate(blocks, 1), 2):
+        alike = _products(unit, family, rows, others)
+        best[second, rows], best[first, others] = alike.max(axis=1), alike.max(axis=0)
+    home = best.argmax(axis=0)
+    for at, others in enumerate(blocks, 1):
+        asking = np.flatnonzero(home == at)
+        found[columns[asking]] = columns[others][_products(unit, family, asking, others).argmax(axis=1)]
     return found
+
+
+def closest(total: Floats, among: Bools, families: Ints) -> tuple[Ints, Floats]:
+    """The column of another family that each has moved most like, and their correlation, or NaN."""
+    # For speed the search takes a gap as no move, so a young pair is sought in a shorter window too.
+    has_gaps = len(total) > YOUNG and bool(np.isnan(total[:, among]).any())
+    others = np.array([_nearest(rows, among, families) for rows in (total, total[-YOUNG:])[: 1 + has_gaps]])
+    alike = np.array([np.where(each >= 0, correlations(total, total[:, each])[0], np.nan) for each in others])
+    best = np.nan_to_num(alike, nan=-2).argmax(axis=0), np.arange(among.size)
+    return others[best], alike[best]
 
 
 def average_of_others(total: Floats, *left_out: Floats) -> Floats:

@@ -110,7 +110,7 @@ class Performance:
     @cached_property
     def closest_pairs(self) -> list[tuple[int, int, float]]:
         """Of different funds, the most correlated first."""
-        other, alike = self.checks.closest
+        other, alike = self.managers.closest
         rows = np.argsort(-alike, kind="stable")[: 2 * FEW].tolist()
         pairs = {tuple(sorted((row, int(other[row])))): float(alike[row]) for row in rows if alike[row] > 0}
         return [(first, second, correlation) for (first, second), correlation in pairs.items()][:FEW]
@@ -137,7 +137,7 @@ class Performance:
             lambda: Exposures(self.cast, self.benchmarks, self.ranked, dataset.measurement, model, factors),
         )
 
-    def _checks(self) -> Checks:
+    def _checked(self) -> list[Flag]:
         post, smoothing = self.review.posterior, self.review.records.smoothing
         expected = Expectation(
             self.spread(post.mean, float(post.mean.mean())),
@@ -153,18 +153,21 @@ class Performance:
             [*benchmarks.roster.names, factors.roster.names[0] if len(factors) else ""], dtype=object
         )
         market = np.column_stack([benchmarks.monthly.total, fallback])
-        return Checks(self.managers, expected, market[:, self.benchmarks], names[self.benchmarks])
+        return Checks(self.managers, expected, market[:, self.benchmarks], names[self.benchmarks]).flags()
 
     @cached_property
-    def checks(self) -> Checks:
+    def all_flags(self) -> list[Flag]:
+        """The most pressing kinds first."""
         review = self.review
-        return review.dataset.results.get((Checks, review.model, review.assumptions.benchmarks), self._checks)
+        return review.dataset.results.get(
+            (Checks, review.model, review.assumptions.benchmarks), self._checked
+        )
 
     @cached_property
     def flags(self) -> dict[int, list[Flag]]:
         """By manager, the most pressing first."""
         found: dict[int, list[Flag]] = {}
-        for flag in self.checks.flags:
+        for flag in self.all_flags:
             found.setdefault(flag.manager, []).append(flag)
         return found
 

@@ -8,7 +8,8 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.errors import InputError
-from core.performance.periods import by_month
+from core.performance.likeness import CORRELATION_YEARS, closest
+from core.performance.periods import by_month, last_years
 from core.platform.calendar import reports_less_often
 from core.platform.platform import Platform
 from core.platform.returns import Returns
@@ -42,6 +43,18 @@ class Group:
     @cached_property
     def monthly(self) -> Returns:
         return by_month(self.returns)
+
+    @property
+    def recent(self) -> Floats:
+        """The monthly returns over which correlations are measured."""
+        return self.monthly.total[last_years(self.monthly, CORRELATION_YEARS)]
+
+    @cached_property
+    def closest(self) -> tuple[Ints, Floats]:
+        """The active series of another fund that each has lately moved most like, and their correlation."""
+        roster = self.roster
+        funds = np.where(roster.fund == "", np.array(roster.names, dtype=object), roster.fund)
+        return closest(self.recent, roster.active, np.unique(funds.astype(str), return_inverse=True)[1])
 
 
 @dataclass(frozen=True, eq=False)

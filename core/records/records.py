@@ -42,6 +42,7 @@ class Records:
     truth: Floats | None = None  # known only in simulation
 
     excluded: tuple[Exclusion, ...] = ()
+    known_funds: Funds | None = None  # as found in other records of the same data
 
     def __len__(self) -> int:
         return len(self.roster)
@@ -67,6 +68,8 @@ class Records:
 
     @cached_property
     def funds(self) -> Funds:
+        if self.known_funds:
+            return self.known_funds
         if self.returns is None:
             return funds_of_summary(self.roster, self.raw, self.se, self.is_sharpe)
         return funds_of_returns(self.roster, self.returns, self.average_correlation)

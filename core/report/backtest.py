@@ -38,6 +38,12 @@ def backtest_finding(result: Backtest) -> str:
     return " ".join(sentences)
 
 
+def sample_note(managers: int | None) -> str:
+    return (
+        f" The platform is large, so this is of {managers:,} managers, taken at random." if managers else ""
+    )
+
+
 def backtest_design(result: Backtest) -> str:
     if result.years is None:
         return (
@@ -48,4 +54,4 @@ def backtest_design(result: Backtest) -> str:
         f"{counted(len(result.trials), 'window')}, each fitted on all the history up to its end and scored"
         f" on the next {span(result.years)}. Managers who then closed are scored too, if they lasted a year."
         " Windows overlap, so small gaps are noise, and managers missing from the file flatter every method."
-    )
+    ) + sample_note(result.sample)

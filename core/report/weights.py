@@ -2,6 +2,7 @@
 
 from core.evidence.weights import EQUAL, LEAST_YEARS, OURS, WeightsBacktest
 from core.phrases import counted, decimal, listed
+from core.report.backtest import sample_note
 
 
 def weights_backtest_finding(result: WeightsBacktest) -> str:
@@ -34,4 +35,4 @@ def weights_backtest_design(result: WeightsBacktest) -> str:
         " start from equal weights and keep to the cap, the limit on capital moved and the return that they"
         " already expect; the other two keep to nothing. Managers who were hired for their records flatter"
         " face value, and smoothed returns flatter every delivered ratio."
-    )
+    ) + sample_note(result.sample)

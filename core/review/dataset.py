@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from core.arrays import rows_of
 from core.book.book import Book
 from core.book.sources import name_of
 from core.caching import Cache, cached_property
@@ -10,6 +13,7 @@ from core.model.model import Model
 from core.platform.platform import Platform
 from core.reading.options import Asking, ReadOptions
 from core.reading.readback import ReadBack
+from core.records.funds import Funds
 from core.records.measure import records_of
 from core.records.measurement import Measurement
 from core.records.records import Records
@@ -49,17 +53,37 @@ class Dataset:
 
     @cached_property
     def results(self) -> Cache:
+        """Other work that its pages share."""
+        return Cache(12)
+
+    @cached_property
+    def fits(self) -> Cache:
         """Spares a refit when only the focus, a hurdle or the page has changed."""
-        return Cache(6 if len(self.records) > LARGE else 12)
+        return Cache(3 if len(self.records) > LARGE else 12)
 
     def fit(self, model: Model) -> Assessment:
-        return self.results.get(model, lambda: model.fit(self.records))
+        return self.fits.get(model, lambda: model.fit(self.records))
 
     def remeasured(self, measurement: Measurement, platform: Platform | None = None) -> "Dataset":
         book = replace(self.book, platform=platform or self.platform)
-        return replace(
-            self, book=book, measurement=measurement, records=records_of(book.platform, measurement)
-        )
+        records = records_of(book.platform, measurement)
+        if platform is None and measurement.periods == self.measurement.periods:
+            records = replace(records, known_funds=_funds_among(records, self.records))
+        return replace(self, book=book, measurement=measurement, records=records)
+
+    def sample(self, managers: int) -> "Dataset":
+        """So many of the ranked managers, chosen by id, which says nothing of their results."""
+        rows = self.platform.roster.positions(sorted(self.records.roster.ids)[:managers])
+        return self.remeasured(self.measurement, self.platform.select(np.sort(rows)))
+
+
+def _funds_among(records: Records, known: Records) -> Funds | None:
+    """No correction changes which records are one fund. None if a share class has come or gone."""
+    rows, funds = known.roster.positions(records.roster.ids), known.funds
+    gone = np.delete(funds.twin_of, rows)
+    if rows.min() < 0 or np.isin(gone, funds.twin_of[rows]).any():
+        return None
+    return replace(rows_of(funds, rows), twin_of=np.searchsorted(rows, funds.twin_of[rows]))
 
 
 def _read(bundle: Bundle, readback: ReadBack, asking: Asking) -> Book:

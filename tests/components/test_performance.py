@@ -271,7 +271,7 @@ def test_nothing_is_said_to_beat_cash_unless_cash_is_known(cash):
         decision.plan_detail(allocation.multiplied),
         decision.suggestion_finding(allocation),
         decision.compared(losing),
-        next(flag_sentence(steady, flag) for flag in steady.checks.flags if flag.kind == "steady"),
+        next(flag_sentence(steady, flag) for flag in steady.all_flags if flag.kind == "steady"),
     ]
     assert ["cash" in each for each in sentences] == [bool(cash)] * 5
 

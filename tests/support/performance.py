@@ -85,7 +85,7 @@ def flag_rates(draw, platforms, seed):
         performance = performance_of(*draw(rng))
         managers += performance.roster.active.sum()
         counts["any"] += len(performance.flags)
-        for flag in performance.checks.flags:
+        for flag in performance.all_flags:
             counts[flag.kind] = counts.get(flag.kind, 0) + 1
     return {kind: count / managers for kind, count in counts.items()}
 

@@ -1,8 +1,5 @@
 """The answer, the suggested trades and their limits: all that needs the suggestion worked out."""
 
-import contextlib
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from dash import Dash, Output, html
@@ -26,8 +23,7 @@ from components.shell.widgets import (
 )
 from components.tables import of_allocation as tables
 from components.workspace import review_of
-from core.allocation.allocation import Allocation, Plan
-from core.errors import InputError
+from core.allocation.allocation import PROPOSED, Allocation, Plan, judged
 from core.report import decision
 from core.report.proposal import AS_SUGGESTED, copies_suggestion
 
@@ -62,22 +58,14 @@ def suggested_trades(allocation: Allocation) -> html.Section:
     )
 
 
-def _judged(choose: Callable[[], Plan | None]) -> Plan | None:
-    with contextlib.suppress(InputError):  # its own panel gives the reason
-        return plan if (plan := choose()) and plan.effect else None
-    return None
-
-
-def _answer(
-    allocation: Allocation, proposed: Plan | None, suggested: Plan | None, scenarios: list[Plan | None]
-) -> list[Any]:
+def _answer(allocation: Allocation, proposed: Plan | None, suggested: Plan | None) -> list[Any]:
     review, verdict = allocation.review, ""
     if proposed and copies_suggestion(allocation, proposed):
         proposed, verdict = None, AS_SUGGESTED
     elif proposed:
         verdict = decision.plan_finding(decision.tabled(allocation), proposed)
     bars = trade_bars(list(filter(None, [proposed, suggested])))
-    plans = list(filter(None, [proposed, *scenarios, suggested]))
+    plans = [each for each in allocation.judged_plans if proposed or each.name != PROPOSED]
     compared = or_reason(lambda: small_table(tables.comparison_table(allocation, plans)))
     doubts = decision.suggestion_notes(allocation) if suggested else []
     return [
@@ -141,13 +129,10 @@ def register(app: Dash) -> None:
     )
     def draw(view: View) -> tuple[Any, ...]:
         allocation = Allocation(review_of(view))
-        proposed, suggested = _judged(lambda: allocation.proposed), _judged(lambda: allocation.suggested)
-        scenarios = [
-            _judged(partial(allocation.plan_of, each)) for each in allocation.review.policy.scenarios
-        ]
+        proposed, suggested = judged(lambda: allocation.proposed), judged(lambda: allocation.suggested)
         trades = or_reason(lambda: _trades(allocation))
         return (
-            _answer(allocation, proposed, suggested, scenarios),
+            _answer(allocation, proposed, suggested),
             trades,
             _holdings(allocation, suggested is not None),
             _bands(allocation, list(filter(None, [proposed, suggested]))),

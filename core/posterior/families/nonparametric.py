@@ -4,10 +4,11 @@ The fitted population is then taken as known, so the intervals are too narrow.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints, chunks, normalised
 from core.errors import InputError
 from core.posterior.mixture import Mixture
 from core.posterior.noise import Noise
@@ -17,6 +18,7 @@ from core.posterior.result import SEED, Population, Posterior, batch_size
 from core.posterior.spread import FixedSpread
 
 MOST_ATOMS = 150
+MOST_DRAWN, SUM_DRAWS = 20, 5000
 
 
 class Nonparametric(Prior):
@@ -64,33 +66,58 @@ def mixing_weights(likelihood: Floats) -> Floats:
     return weights
 
 
+def _likelihood(x: Floats, variance: Floats, atoms: Floats) -> Floats:
+    """Of each atom for each record, (k, atoms), with rows that sum to 1."""
+    blocks = [
+        normalised((x[rows, None] - atoms) ** 2 * (-0.5 / variance[rows, None]))[1]
+        for rows in chunks(x.size, atoms.size)
+    ]
+    return np.concatenate(blocks)
+
+
+def _batches(marginals: Mixture, rank: Ints, size: int) -> Iterator[Floats]:
+    """Given the population, the managers are independent."""
+    rng, shape = np.random.default_rng(SEED), (size, rank.size)
+    chances, means, sds = (
+        each.T.astype(np.float32, order="C") for each in (marginals.weights, marginals.means, marginals.sds)
+    )
+    edges = chances[:-1, None].cumsum(axis=0)
+    while True:
+        atom = (rng.random(shape, dtype=np.float32).take(rank, axis=1) > edges).sum(axis=0, dtype=np.uint8)
+        cells = atom * np.intp(rank.size) + np.arange(rank.size)
+        normals = rng.standard_normal(shape, dtype=np.float32).take(rank, axis=1)
+        yield means.take(cells) + sds.take(cells) * normals
+
+
+def _weighted_sum(marginals: Mixture, order: Ints, shares: Floats) -> Mixture:
+    """For each row of shares, the managers who matter most are drawn, and the sum of the rest is normal."""
+    means, sds = [], []
+    for row in shares:
+        variances = (row * marginals.sd) ** 2
+        main, rest = np.split(order[np.argsort(-variances[order], kind="stable")], [MOST_DRAWN])
+        drawn = next(_batches(marginals[main], np.arange(main.size), SUM_DRAWS)) @ row[main]
+        means.append(drawn - drawn.mean() + row @ marginals.mean)
+        sds.append([max(np.sqrt(variances[rest].sum()), drawn.std() / 20, 1e-100)])
+    return Mixture.of(1 / SUM_DRAWS, means, sds)
+
+
 def fit_nonparametric(x: Floats, se: Floats, prior: Prior) -> Posterior:
     order = np.lexsort((se, x))
     atoms, step = atoms_for(x, se)
     # Each atom is a narrow normal, so that every posterior has a density.
-    even = Mixture.of(1 / atoms.size, atoms, step / 2)
-    weights = mixing_weights(even.updated(x[order], se[order])[0].weights)
+    weights = mixing_weights(_likelihood(x[order], se[order] ** 2 + (step / 2) ** 2, atoms))
     used = weights > 1e-3 / x.size
     skill = Mixture.of(weights[used] / weights[used].sum(), atoms[used], step / 2)
     marginals = skill.updated(x, se)[0]
 
-    def batches() -> Iterator[Floats]:
-        rng, rank, rows = np.random.default_rng(SEED), order.argsort(), np.arange(x.size)
-        chances, means, sds = (
-            each.T.astype(np.float32, order="C")
-            for each in (marginals.weights, marginals.means, marginals.sds)
-        )
-        shape, edges = (batch_size(x.size), x.size), chances[:-1, None].cumsum(axis=0)
-        while True:
-            atom = (rng.random(shape, dtype=np.float32).take(rank, axis=1) > edges).sum(
-                axis=0, dtype=np.uint8
-            )
-            cells = atom * np.intp(x.size) + rows
-            normals = rng.standard_normal(shape, dtype=np.float32).take(rank, axis=1)
-            yield means.take(cells) + sds.take(cells) * normals
-
     # By Tweedie's formula the estimate's slope in the record is its variance over the error's.
     own_weight = np.minimum((marginals.sd / se) ** 2, 1)
     return Posterior(
-        prior, marginals, own_weight, FixedSpread(float(skill.sd[0])), Population(np.ones(1), skill), batches
+        prior,
+        marginals,
+        own_weight,
+        FixedSpread(float(skill.sd[0])),
+        Population(np.ones(1), skill),
+        partial(_batches, marginals, order.argsort(), batch_size(x.size)),
+        exact_sum=partial(_weighted_sum, marginals, order),
     )

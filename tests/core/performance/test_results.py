@@ -126,4 +126,4 @@ def test_one_early_reporter_does_not_make_everyone_else_late():
     assert performance.results.return_3m == pytest.approx(((1 + returns[-4:-1]).prod() - 1).to_numpy())
     assert performance.results.total_return == pytest.approx(((1 + returns).prod() - 1).to_numpy())
     assert performance.platform.returns.total[:, 0] == pytest.approx(returns[:-1].mean(axis=1).to_numpy())
-    assert "late" not in [flag.kind for flag in performance.checks.flags]
+    assert "late" not in [flag.kind for flag in performance.all_flags]

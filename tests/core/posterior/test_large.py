@@ -25,3 +25,14 @@ def test_starting_from_a_sample_does_not_change_the_answer(monkeypatch, skill, p
     assert started.mean == pytest.approx(whole.mean, abs=2e-3)
     assert started.sd == pytest.approx(whole.sd, abs=2e-3)
     assert started.tau.interval() == pytest.approx(whole.tau.interval(), abs=5e-3)
+
+
+def test_a_sum_under_the_nonparametric_prior_agrees_with_joint_draws():
+    rng = np.random.default_rng(1)
+    post = core.fit(rng.choice([0, 2], 80) + rng.normal(0, 0.6, 80), 0.6, "nonparametric")
+    undecided = post.sd.argmax()
+    shares = np.array([rng.normal(size=80), np.eye(80)[undecided] + 0.03])
+    drawn = post.draws(20_000) @ shares.T
+    for probability in (0.05, 0.3, 0.7, 0.95):
+        at = np.quantile(drawn, probability, axis=0)
+        assert post.weighted_sum(shares).cdf(at) == pytest.approx(probability, abs=0.025)
