@@ -15,6 +15,7 @@ SECTIONS = (
     "page",
     "load",
     "opening",
+    "uploads",
     "rolling",
     "durability",
     "calibration",

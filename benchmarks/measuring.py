@@ -3,9 +3,11 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from tests.support.reviews import summary_csv
@@ -30,6 +32,18 @@ def megabytes(pid: int) -> float:
     """Resident memory of a process and its children."""
     process = psutil.Process(pid)
     return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e6
+
+
+def peak_megabytes(pid: int, *together: Callable[[], Any]) -> float:
+    """Of a process and its children, while this work is done."""
+    with ThreadPoolExecutor(len(together)) as pool:
+        jobs, peak = list(map(pool.submit, together)), 0.0
+        while not all(each.done() for each in jobs):
+            peak = max(peak, megabytes(pid))
+            time.sleep(0.01)
+    for each in jobs:
+        each.result()
+    return peak
 
 
 def print_table(headers: list[str], rows: Iterable[Iterable[Any]]) -> None:
@@ -59,3 +73,9 @@ def returns_file(managers: int, months: int = 120, long: bool = False, seed: int
         .to_csv()
         .encode()
     )
+
+
+def daily_file(days: int, managers: int) -> bytes:
+    returns = np.random.default_rng(0).normal(0.0003, 0.01, (days, managers)).round(4)
+    dates = pd.bdate_range("2000-01-03", periods=days, name="Date")
+    return pd.DataFrame(returns, dates, [f"Fund {n}" for n in range(managers)]).to_csv().encode()

@@ -2,34 +2,24 @@
 
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-import numpy as np
-import pandas as pd
-
-from benchmarks.measuring import duration, megabytes, print_table
+from benchmarks.measuring import daily_file, duration, peak_megabytes, print_table
 from tests.support.server import SECURED, Client, serving
 
 SHAPES = {"Daily, 2,500 × 1,000": (2500, 1000), "Daily, 5,000 × 1,200": (5000, 1200)}
 
 
-def daily_file(days: int, managers: int) -> bytes:
-    returns = np.random.default_rng(0).normal(0.0003, 0.01, (days, managers)).round(4)
-    dates = pd.bdate_range("2000-01-03", periods=days, name="Date")
-    return pd.DataFrame(returns, dates, [f"Fund {n}" for n in range(managers)]).to_csv().encode()
-
-
 def opening(view: dict, people: int, workers: int) -> tuple[float, float]:
     """Peak megabytes and seconds, on a server that has just started."""
     with serving(SECURED, workers=workers, stderr=subprocess.DEVNULL) as (url, process):
-        clients, peak = [Client(url, "member") for _ in range(people)], 0.0
+        clients = [Client(url, "member") for _ in range(people)]
+
+        def read(client: Client) -> None:
+            assert "Fund" in client.headline(view)
+
         start = time.perf_counter()
-        with ThreadPoolExecutor(people) as pool:
-            asked = [pool.submit(client.headline, view) for client in clients]
-            while not all(each.done() for each in asked):
-                peak = max(peak, megabytes(process.pid))
-                time.sleep(0.01)
-        assert all("Fund" in each.result() for each in asked)
+        peak = peak_megabytes(process.pid, *(partial(read, client) for client in clients))
         return peak, time.perf_counter() - start
 
 
