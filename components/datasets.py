@@ -4,13 +4,12 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from components.example import BUILT_IN
 from core.caching import Cache
-from core.reading.options import Asking
 from core.reading.readback import ReadBack
 from core.review.dataset import Dataset, load
 from core.source import Bundle
@@ -19,7 +18,8 @@ from core.storage.sources import fetch_bundle
 
 IDLE_SECONDS = 900
 MEGABYTES = 900
-LARGE_BYTES = 2_000_000
+LARGE_BYTES, MANY_RETURNS = 2_000_000, 300_000
+GROWTH = 15  # the memory that reading a file takes, over its size
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -67,18 +67,24 @@ class Datasets:
     def bundle(self, key: str) -> Bundle:
         return BUILT_IN.get(key) or fetch_bundle(self._database, key)
 
-    def read(self, bundle: Bundle, readback: ReadBack | None = None, asking: Asking = Asking.ALL) -> Dataset:
+    def read(self, bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
         """`readback` is filled in as far as the reader gets, even if it refuses the file."""
-        large = sum(len(source.content) for source in bundle.sources) > LARGE_BYTES
-        with _one_at_a_time(self._database.folder) if large else nullcontext():
-            dataset = load(bundle, readback, asking)
-            if large:  # the model's pass over the returns takes nearly as much memory again
+        if (size := sum(len(source.content) for source in bundle.sources)) <= LARGE_BYTES:
+            return load(bundle, readback)
+        with _one_at_a_time(self._database.folder):
+            self.cache.make_room(GROWTH * size / 1e6)  # before the reading, which is the peak
+            return load(bundle, readback)
+
+    def _ready(self, dataset: Dataset) -> Dataset:
+        """The model's pass over many returns takes nearly as much memory as reading them did."""
+        if (returns := dataset.records.returns) and returns.total.size > MANY_RETURNS:
+            with _one_at_a_time(self._database.folder):
                 _ = dataset.records.traits
-            return dataset
+        return dataset
 
     def keep(self, dataset: Dataset, key: str) -> None:
         """Under the key that the database gave it."""
-        self.cache.get(key, lambda: replace(dataset, key=key))
+        self.cache.get(key, lambda: self._ready(replace(dataset, key=key)))
 
     def stored(self, key: str) -> Dataset:
-        return self.cache.get(key, lambda: self.read(self.bundle(key), asking=Asking.NONE))
+        return self.cache.get(key, lambda: self._ready(self.read(self.bundle(key))))

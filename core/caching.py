@@ -64,6 +64,13 @@ class Cache:
                     self._kept[key] = value
         return value
 
+    def make_room(self, size: float) -> None:
+        """Lets go of what has been idle longest, until something of this size would fit."""
+        with self._lock:
+            self._kept.expire()
+            while self._kept and self._kept.currsize + size > self._kept.maxsize:
+                self._kept.popitem()
+
     def discard(self, key: Hashable) -> None:
         with self._lock:
             self._kept.pop(key, None)

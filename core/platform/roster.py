@@ -114,7 +114,7 @@ class Roster:
         given = np.where((self.status == "") | hired, presumed, self.status)
         return np.where(self.closed & (given != "terminated"), "closed", given).astype(object)
 
-    @property
+    @cached_property
     def active(self) -> Bools:
         """Held, or a candidate. The others only inform the fit."""
         return (self.standing == "held") | (self.standing == "candidate")

@@ -97,21 +97,23 @@ class Posterior:
         """The forecast for the manager at this position."""
         return self.forecast(years, [manager])
 
+    def _enough_batches(self, draws: int) -> Iterator[Floats]:
+        for count, batch in enumerate(self.batches(), 1):
+            yield batch
+            if count * len(batch) >= draws:
+                return
+
     def draws(self, at_least: int = 4000) -> Floats:
         """Joint draws, (draws, k)."""
-        taken: list[Floats] = []
-        for batch in self.batches():
-            taken.append(batch)
-            if len(taken) * len(batch) >= at_least:
-                break
-        return np.concatenate(taken)
+        return np.concatenate(list(self._enough_batches(at_least)))
 
     def weighted_sum(self, shares: Floats) -> Mixture:
         """The distribution of Σ sharesᵢ·θᵢ, for each row of them: worked out if it can be, else drawn."""
         shares = np.atleast_2d(np.asarray(shares, dtype=float))
         if self.exact_sum:
             return self.exact_sum(shares)
-        sums = (shares.astype(np.float32) @ self.draws(FEWEST_DRAWS).T).astype(float)
+        single = shares.astype(np.float32)
+        sums = np.hstack([single @ batch.T for batch in self._enough_batches(FEWEST_DRAWS)], dtype=float)
         centred = sums + (shares @ self.mean - sums.mean(axis=1))[:, None]
         return Mixture.of(1 / sums.shape[1], centred, np.maximum(sums.std(axis=1) / 20, 1e-100)[:, None])
 

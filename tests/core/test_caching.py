@@ -42,3 +42,11 @@ def test_what_is_in_use_is_kept_and_what_is_idle_goes():
 def test_a_result_larger_than_the_cache_is_still_kept():
     cache = Cache(4, size_of=len)
     assert cache.get("key", lambda: "far too long") == cache.get("key", lambda: "") == "far too long"
+
+
+def test_making_room_lets_the_longest_idle_go_and_no_more():
+    cache = Cache(4)
+    for key in "abca":
+        cache.get(key, lambda: "first")
+    cache.make_room(2)
+    assert [cache.get(key, lambda: "second") for key in "acb"] == ["first", "first", "second"]
