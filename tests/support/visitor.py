@@ -44,7 +44,9 @@ class Visitor:
         self.until(attempt, selector)
 
     def type(self, selector, text):
-        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
+        field = self.find(selector)
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(text, Keys.ENTER)
 
     def keys(self, *keys):
         """Into whatever has the focus, at a person's speed."""
