@@ -18,9 +18,10 @@
     });
   }
 
-  async function attempt(request) {
+  async function attempt([address, options]) {
     try {
-      const response = await send(...request);
+      // Only a sign-on proxy redirects these requests, and only the page itself can follow it there.
+      const response = await send(address, { ...options, redirect: "manual" });
       await response.clone().arrayBuffer(); // a connection can also drop in the middle of the answer
       const isFromProxy = response.status >= 502 && !response.headers.get("Content-Type")?.startsWith("text/plain");
       return isFromProxy ? null : response;
@@ -37,7 +38,7 @@
       count(-1);
     }
     tryAgain();
-    if (response.status === 401) location.reload();
+    if (response.status === 401 || response.type === "opaqueredirect") location.reload();
     else if (response.status === 413) app.tell("The file is larger than the server accepts. The data in use has not changed.");
     else if (response.status >= 500) app.tell("The server could not answer, so the page may be out of date. Reload it.", "halts");
     return response;

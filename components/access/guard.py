@@ -70,12 +70,11 @@ def trust_proxies(server: Flask, settings: Settings) -> None:
 def user_from_proxy(settings: Settings) -> User | None:
     if not (settings.user_header and request.environ.get(VIA_PROXY)):
         return None
-    name, groups = (
-        request.headers.get(settings.user_header),
-        request.headers.get(settings.role_header or "-", ""),
-    )
-    is_analyst = "analyst" in [group.strip().lower() for group in groups.split(",")]
-    return User(name, "analyst" if is_analyst else "member", person=name) if name else None
+    if not (person := request.headers.get(settings.user_header)):
+        return None
+    groups = request.headers.get(settings.role_header or "-", "").lower().split(",")
+    name = person.encode("latin-1").decode(errors="replace")  # WSGI hands a header's UTF-8 over as Latin-1
+    return User(name, "analyst" if "analyst" in map(str.strip, groups) else "member", person)
 
 
 def add_headers(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> None:

@@ -59,3 +59,18 @@ def test_signing_in_from_a_download_link_and_signing_out(visitor, file, tmp_path
         visitor.driver.get(address)
         first.find("[name=password]")
         visitor.trouble()  # the requests that signing out cut short
+
+
+def test_a_lapsed_single_sign_on_leads_to_the_proxys_page(visitor, site):
+    def proxy(environ, start_response):
+        if environ["PATH_INFO"] == "/sign-on":
+            start_response("200 OK", [("Content-Type", "text/html")])
+            return [b"<link rel=icon href=data:,><h1>Sign on</h1>"]
+        start_response("302 Found", [("Location", "/sign-on")])
+        return []
+
+    visitor.drawn("predictive")
+    site[0].append(proxy)
+    visitor.slide("years", Keys.RIGHT)
+    visitor.sees("Sign on", "h1")
+    visitor.trouble()  # the requests that the reload cut short

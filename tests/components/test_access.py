@@ -13,7 +13,9 @@ from components.access.identity import BROWSER_COOKIE, owner_id
 from components.commands.parser import run
 from components.settings import Settings
 from core import InputError
-from tests.support.server import PASSWORDS
+from core.storage.database import Database
+from core.storage.reviews import Reviews
+from tests.support.server import PASSWORDS, SECURED, Client, serving
 from tests.support.storage import read_only, shared_database
 
 
@@ -257,3 +259,12 @@ def test_signing_in_from_a_download_link_leaves_the_form_and_gives_the_file(data
     assert f'content="0; url={link}"' in html.unescape(page.text)
     assert 'href="/x/?tau=0.3&horizon=2"' in html.unescape(page.text)
     assert client.get("/x/signed-in?next=//example.test/x/download/").location == "/x/"
+
+
+def test_a_name_from_the_proxy_keeps_its_accents(data_folder):
+    environment = {"SHORTLIST_PROXY": "127.0.0.1", "SHORTLIST_USER_HEADER": "X-User"}
+    with serving(SECURED | environment | {"SHORTLIST_ROLE_HEADER": "X-Groups"}) as (url, _):
+        client = Client(url, "member")
+        client.session.headers.update({"X-User": "Zoë Łoś".encode(), "X-Groups": "Staff, Analyst"})
+        client.save("Q1")
+    assert [each.saved_by for each in Reviews(Database(data_folder)).every_version()] == ["Zoë Łoś"]
