@@ -1,23 +1,22 @@
-"""From a key on a slider to painted figures, in Chromium, against the same page served a ready answer."""
+"""From a key on a slider to painted figures, in Chromium, side by side with the first release.
 
-import logging
-import os
+That release comes from this repository's history, or from a folder: python -m benchmarks.page FOLDER.
+"""
+
 import statistics
-import threading
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-import waitress
-
-from app import create_app
 from benchmarks.measuring import duration, print_table, returns_file, summary_file
-from components.pages import review
 from tests.support.chromium import new_chromium
-from tests.support.server import free_port
+from tests.support.server import ROOT, serving
 from tests.support.visitor import FIGURES, Visitor
 
-MOVES = 14
+FIRST_RELEASE = "448a418"
+MOVES, TURNS = 14, 2
 MOVE = """
 const [names, key, done] = arguments;
 const plots = names.map((name) => document.querySelector(`#${name} .js-plotly-plot`));
@@ -35,66 +34,86 @@ check();
 """
 
 
-def sweep(visitor: Visitor) -> list[float]:
-    """Along the slider, through more values than the server remembers, then back to the start."""
+def first_release_in(folder: Path) -> Path:
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE)
+    subprocess.run(["tar", "-x"], cwd=folder, check=True, input=archive.stdout)
+    return folder
+
+
+def first_pages(visitor: Visitor) -> dict[str, float]:
+    driver, loads = visitor.driver, []
+    for emptied in (True, True, True, True, False, False, False):
+        driver.get("about:blank")
+        if emptied:
+            driver.execute_cdp_cmd("Network.clearBrowserCache", {})
+        time.sleep(1)
+        loads.append(visitor.open().driver.execute_async_script(DRAWN, FIGURES) / 1000)
+    return {
+        "New server and browser": loads[0],
+        "Empty browser cache": statistics.median(loads[1:4]),
+        "Return visit": statistics.median(loads[4:]),
+    }
+
+
+def uploaded(visitor: Visitor, file: Path, asks_about_cash: bool) -> str:
+    """The address of its Review page."""
+    visitor.open().upload(file)
+    if asks_about_cash:
+        visitor.click("#notice .answers > button")  # they are already in excess of it
+    visitor.sees(file.name, "#data-name")
+    visitor.sees("Fund", "#managers")
+    return visitor.driver.current_url
+
+
+def sweep(visitor: Visitor, address: str) -> list[float]:
+    """Along the slider, through more values than the server remembers."""
+    visitor.driver.get(address)
+    visitor.sees("Fund", "#managers")
     times = []
     for _ in range(MOVES):
         time.sleep(0.6)
         times.append(visitor.driver.execute_async_script(MOVE, FIGURES, "ArrowRight") / 1000)
-    visitor.click("#reset")
-    visitor.sees("as recorded")
     return times
 
 
-def slider_row(name: str, content: bytes, visitor: Visitor) -> list[str]:
-    (file := Path(os.environ["SHORTLIST_DATA"]) / f"{name}.csv").write_bytes(content)
-    visitor.upload(file)
-    if "returns" in name:
-        visitor.click("#notice .answers > button")  # they are already in excess of cash
-    visitor.sees(file.name, "#data-name")
-    visitor.sees("Fund", "#managers")
-    compute, answers = review.draw, {}
-
-    def live(view: dict[str, Any]) -> Any:
-        answers[view.get("years")] = compute(view)
-        return answers[view.get("years")]
-
-    times: list[list[float]] = [[], []]
-    for turn in range(4):
-        review.draw = (lambda view: answers[view.get("years")]) if turn % 2 else live
-        times[turn % 2] += sweep(visitor)
-    review.draw = compute
-    ours, ready = map(statistics.median, times)
-    return [name, duration(ours), duration(ready), f"{ours / ready:.2f}×"]
+def slider_row(file: Path, ours: Visitor, first: Visitor) -> list[str]:
+    addresses = {each: uploaded(each, file, each is ours and "returns" in file.stem) for each in (ours, first)}
+    times: dict[Visitor, list[float]] = {ours: [], first: []}
+    for visitor in (ours, first) * TURNS:
+        times[visitor] += sweep(visitor, addresses[visitor])
+    now, before = map(statistics.median, times.values())
+    return [file.stem, duration(now), duration(before), f"{now / before:.2f}×"]
 
 
-def run() -> None:
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    port = free_port()
-    server = waitress.create_server(create_app(local=True).server, host="127.0.0.1", port=port, threads=6)
-    threading.Thread(target=server.run, daemon=True).start()
-    with new_chromium() as driver:
-        time.sleep(3)  # the browser's own start-up
-        visitor, loads = Visitor(driver, f"http://127.0.0.1:{port}/"), []
-        for emptied in (True, True, True, True, False, False, False):
-            driver.get("about:blank")
-            if emptied:
-                driver.execute_cdp_cmd("Network.clearBrowserCache", {})
-            time.sleep(1)
-            loads.append(visitor.open().driver.execute_async_script(DRAWN, FIGURES) / 1000)
-        firsts = {
-            "New server and browser": loads[0],
-            "Empty browser cache": statistics.median(loads[1:4]),
-            "Return visit": statistics.median(loads[4:]),
-        }
-        print_table(["First page drawn", "Time"], ([name, duration(value)] for name, value in firsts.items()))
-        files = {
-            "50, summary": summary_file(50),
-            "250, returns": returns_file(250),
-            "5,000, summary": summary_file(5000),
-            "5,000, returns": returns_file(5000),
-        }
-        print_table(
-            ["Managers", "Slider to paint", "With a ready answer", "Ratio"],
-            (slider_row(*each, visitor) for each in files.items()),
-        )
+def run(checkout: str | None = None) -> None:
+    files = {
+        "50, summary": summary_file(50),
+        "50, returns": returns_file(50),
+        "250, returns": returns_file(250),
+        "5,000, summary": summary_file(5000),
+        "5,000, returns": returns_file(5000),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name, content in files.items():
+            (folder / f"{name}.csv").write_bytes(content)
+        release = checkout or first_release_in(folder)
+        with (
+            serving({"SHORTLIST_DATA": str(folder / "ours")}) as (url, _),
+            serving({"SHORTLIST_DATA": str(folder / "first")}, checkout=release) as (first_url, _),
+            new_chromium() as driver,
+        ):
+            time.sleep(3)  # the browser's own start-up
+            ours, first = Visitor(driver, url), Visitor(driver, first_url)
+            print_table(
+                ["First page drawn", "Time"],
+                ([name, duration(value)] for name, value in first_pages(ours).items()),
+            )
+            print_table(
+                ["Managers", "Slider to paint", "First release", "Ratio"],
+                (slider_row(folder / f"{name}.csv", ours, first) for name in files),
+            )
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

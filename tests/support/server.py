@@ -36,7 +36,7 @@ def wait_until_healthy(url, process):
 
 
 @contextmanager
-def serving(environment=None, port=None, workers=None, **popen):
+def serving(environment=None, port=None, workers=None, checkout=ROOT, **popen):
     """Yields the address and the process: `python app.py serve`, or gunicorn if `workers` is given."""
     port, environment = port or free_port(), os.environ | (environment or {})
     command = ["app.py", "serve", "--port", str(port)]
@@ -53,7 +53,7 @@ def serving(environment=None, port=None, workers=None, **popen):
             "app:server",
         ]
     process = subprocess.Popen(
-        [sys.executable, *command], cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, **popen
+        [sys.executable, *command], cwd=checkout, env=environment, stdout=subprocess.DEVNULL, **popen
     )
     url = f"http://127.0.0.1:{port}{environment.get('SHORTLIST_PREFIX', '/')}"
     try:
