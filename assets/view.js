@@ -14,6 +14,7 @@
   let waitingTimer;
   let commentTimer;
   let settled;
+  let drawn; // on a page that has a drawing: the view last asked for, and whether its answer is awaited
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const isBlank = (value) => value === null || value === undefined || (typeof value !== "number" && !Object.keys(value).length);
@@ -79,6 +80,7 @@
     clearTimeout(commentTimer);
     view = initial && { ...initial };
     settled = { ...initial };
+    if (!initial) drawn = {};
     showWaiting(false);
   }
 
@@ -88,6 +90,24 @@
       settled = { ...view };
       clientside.set_props(`${wiring.page}-settled`, { data: settled });
     }, SETTLE_MS);
+  }
+
+  // Only one view is asked for at a time.
+  function advance(asked, isBusy, ask) {
+    clearTimeout(settleTimer);
+    const isCurrent = same(view, asked);
+    showWaiting(isBusy || !isCurrent, !isBusy);
+    if (!isBusy && isCurrent) settleSoon();
+    else if (!isBusy) ask({ ...view });
+  }
+
+  function keepDrawn() {
+    advance(drawn.view, drawn.isAwaited, async (wanted) => {
+      const asked = (drawn = { view: wanted, isAwaited: true });
+      await app.draw(wiring.page, wanted, () => drawn === asked);
+      asked.isAwaited = false;
+      if (drawn === asked) keepDrawn();
+    });
   }
 
   Object.assign(app, {
@@ -136,17 +156,14 @@
       if (current.build !== wiring?.build) {
         [wiring, lastValues] = [current, values];
         start(asked);
+        drawn = {};
       }
       if (!view) return clientside.no_update;
       // Only a control that has moved changes the view, so a link's settings need not sit on a stop.
       wiring.names.forEach((name, index) => same(values[index], lastValues[index]) || apply(meaning(name, values[index])));
       lastValues = values;
-
-      clearTimeout(settleTimer);
-      const isCurrent = same(view, asked);
-      showWaiting(busy || !isCurrent, !busy);
-      if (!busy && isCurrent) settleSoon();
-      else if (!busy) clientside.set_props(`${wiring.page}-view`, { data: { ...view } });
+      if (wiring.isDrawn) keepDrawn();
+      else advance(asked, busy, (data) => clientside.set_props(`${wiring.page}-view`, { data }));
       return clientside.no_update;
     },
 

@@ -43,16 +43,19 @@ def measure(content: bytes) -> dict[str, str]:
             )
             assert answer.ok and b'"sideUpdate"' not in answer.content
 
+        def draw(**view: Any) -> None:
+            assert b'"figures"' in client.draw(view).content
+
         def new_length() -> float:  # never asked before, so no cache can answer
             return 4 + next(fresh) / 100
 
-        client.upload(returns_file(6)), ask("review-view"), ask("allocation-view", "weights")  # imports, once
+        client.upload(returns_file(6)), draw(), ask("allocation-view", "weights")  # imports, once
         small = len(content) < 500_000
         steps: dict[str, tuple[Callable[[], Any], int]] = {
             "Upload": (lambda: client.upload(content), 1),
-            "Slider, default prior": (lambda: ask("review-view", years=new_length()), 21 if small else 3),
+            "Slider, default prior": (lambda: draw(years=new_length()), 21 if small else 3),
             "Slider, Student-t": (
-                lambda: ask("review-view", years=new_length(), prior="student-t"),
+                lambda: draw(years=new_length(), prior="student-t"),
                 3 if small else 1,
             ),
             "Table": (lambda: ask("review-settled"), 1),

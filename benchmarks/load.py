@@ -5,32 +5,45 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from requests import Response
 
-from benchmarks.measuring import duration, megabytes, print_table, returns_file, summary_file
+from benchmarks.measuring import duration, megabytes, print_table, processor_seconds, returns_file
 from tests.support.server import SECURED, Client, serving
 
 USERS, MOVES_A_SECOND, SECONDS = 25, 2, 60
+SETTLE_SECONDS = 0.15  # as in assets/view.js
+
+
+def is_own(answer: Response, number: int) -> bool:
+    return answer.ok and 0 < answer.content.count(b"Fund ") == answer.content.count(b"Fund %d-" % number)
 
 
 def member(
     client: Client, number: int, view: dict, length: int, first_year: float
-) -> list[tuple[float, bool]]:
-    """Each move asks for the figures and then for the table, as a page does, at a length that is new."""
-    start, results = time.perf_counter() + number / USERS / MOVES_A_SECOND, []
-    for move in range(length * MOVES_A_SECOND):
-        due = start + move / MOVES_A_SECOND
-        time.sleep(max(due - time.perf_counter(), 0))
-        moved = view | {"years": first_year + move / 100}
-        answer = client.draw(moved)
-        waited = time.perf_counter() - due  # from when the hand moved, so that a queue counts
-        time.sleep(0.15)
-        table = client.call("review-settled", {"review-settled": moved})
-        own = all(
-            each.ok and 0 < each.content.count(b"Fund ") == each.content.count(b"Fund %d-" % number)
-            for each in (answer, table)
-        )
-        results.append((waited, own))
-    return results
+) -> tuple[list[float], int]:
+    """Each move's wait for its figures, and how many answers were errors or others' data.
+
+    It asks as a page does: for one drawing at a time, of the latest move, and for the table and the
+    explanation once the hand has rested. So a slow server meets no growing queue. No length is asked twice.
+    """
+    dues = time.perf_counter() + (number / USERS + np.arange(length * MOVES_A_SECOND)) / MOVES_A_SECOND
+    waits: list[float] = []
+    wrong, tables = 0, []
+
+    def fill_in(moved: dict) -> bool:
+        return is_own(client.call("review-settled", {"review-settled": moved}), number)
+
+    with ThreadPoolExecutor(2) as meanwhile:
+        while (answered := len(waits)) < dues.size:
+            time.sleep(max(dues[answered] - time.perf_counter(), 0))
+            made = max(int(dues.searchsorted(time.perf_counter())), answered + 1)
+            moved = view | {"years": first_year + made / 100}
+            wrong += not is_own(client.draw(moved), number)
+            waits += list(time.perf_counter() - dues[answered:made])  # from when the hand moved
+            if made == dues.size or time.perf_counter() + SETTLE_SECONDS < dues[made]:
+                time.sleep(SETTLE_SECONDS)
+                tables.append(meanwhile.submit(fill_in, moved))
+    return waits, wrong + sum(not table.result() for table in tables)
 
 
 def heavy_work(client: Client, view: dict, length: int) -> None:
@@ -50,22 +63,22 @@ def run() -> None:
     ):
         analyst, views = Client(url, "analyst"), []
         for number in range(USERS):
-            analyst.upload(returns_file(50, 60, seed=number) if number % 2 else summary_file(50, number))
+            analyst.upload(returns_file(50, seed=number))
             views.append(analyst.saved_view(f"Review {number}"))
         clients = [Client(url, "member") for _ in range(USERS)]
 
         def phase(name: str, length: int, first_year: float, busy: bool = False) -> list[str]:
-            before = megabytes(process.pid)
+            before, spent = megabytes(process.pid), processor_seconds(process.pid)
             other = pool.submit(heavy_work, analyst, views[1], length * busy)
             runs = [pool.submit(member, clients[n], n, views[n], length, first_year) for n in range(USERS)]
-            waits, own = np.transpose([each for done in runs for each in done.result()])
+            waits, wrong = zip(*(done.result() for done in runs), strict=True)
             other.result()
-            figures = map(duration, np.quantile(waits, [0.5, 0.95, 1]))
             return [
                 name,
-                f"{waits.size:,}",
-                str(int((own == 0).sum())),
-                *figures,
+                f"{np.size(waits):,}",
+                str(sum(wrong)),
+                *map(duration, np.quantile(waits, [0.5, 0.95, 1])),
+                duration((processor_seconds(process.pid) - spent) / np.size(waits)),
                 f"{before:.0f} to {megabytes(process.pid):.0f} MB",
             ]
 
@@ -75,6 +88,15 @@ def run() -> None:
             ("With packs and MCMC running, 30 s", 30, 6, True),
         )
         print_table(
-            ["Phase", "Moves", "Errors or others' data", "Median", "p95", "Longest", "Server's memory"],
+            [
+                "Phase",
+                "Moves",
+                "Errors or others' data",
+                "Median",
+                "p95",
+                "Longest",
+                "Server's CPU a move",
+                "Server's memory",
+            ],
             (phase(*each) for each in phases),
         )

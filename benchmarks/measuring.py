@@ -28,10 +28,18 @@ def duration(value: float) -> str:
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 
+def _with_children(pid: int) -> list[psutil.Process]:
+    return [process := psutil.Process(pid), *process.children(recursive=True)]
+
+
 def megabytes(pid: int) -> float:
     """Resident memory of a process and its children."""
-    process = psutil.Process(pid)
-    return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e6
+    return sum(each.memory_info().rss for each in _with_children(pid)) / 1e6
+
+
+def processor_seconds(pid: int) -> float:
+    """Used so far by a process and its children."""
+    return sum(sum(each.cpu_times()[:2]) for each in _with_children(pid))
 
 
 def peak_megabytes(pid: int, *together: Callable[[], Any]) -> float:

@@ -19,9 +19,12 @@ FIRST_RELEASE = "448a418"
 MOVES, TURNS = 14, 2
 MOVE = """
 const [names, key, done] = arguments;
-const plots = names.map((name) => document.querySelector(`#${name} .js-plotly-plot`));
+const plots = names.map((name) => document.querySelector(`#${name} .scatterlayer`));
 const start = performance.now();
-Promise.all(plots.map((plot) => new Promise((drawn) => plot.once("plotly_afterplot", drawn))))
+const changes = {subtree: true, attributes: true, childList: true};
+Promise.all(plots.map((plot) => new Promise((drawn) => {
+  new MutationObserver((_, observer) => drawn(observer.disconnect())).observe(plot, changes);
+})))
   .then(() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))));
 document.querySelector("#years [role=slider]")
   .dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -77,7 +80,9 @@ def sweep(visitor: Visitor, address: str) -> list[float]:
 
 
 def slider_row(file: Path, ours: Visitor, first: Visitor) -> list[str]:
-    addresses = {each: uploaded(each, file, each is ours and "returns" in file.stem) for each in (ours, first)}
+    addresses = {
+        each: uploaded(each, file, each is ours and "returns" in file.stem) for each in (ours, first)
+    }
     times: dict[Visitor, list[float]] = {ours: [], first: []}
     for visitor in (ours, first) * TURNS:
         times[visitor] += sweep(visitor, addresses[visitor])

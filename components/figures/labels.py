@@ -2,10 +2,16 @@
 
 import html
 import re
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
 
 # Pixels: the smallest plot that a page draws, and the room that 12-point text takes.
 WIDTH, HEIGHT, LETTER, LINE = 290, 210, 6.6, 15
+DOT = 4  # the radius of a point
 ANCHORS = {"left": 0, "bottom": 0, "right": 1, "top": 1}
 
 Box = tuple[float, float, float, float]  # left, bottom, width, height
@@ -53,3 +59,39 @@ def apart(labels: list[dict[str, Any]], spans: dict[str, Any]) -> list[dict[str,
                 label = label | {"y": label["y"] + (nearest - bottom) * (end - start) / HEIGHT}
         placed.append(label)
     return placed[::-1]
+
+
+def clearest(
+    choices: Iterable[dict[str, Any]],
+    others: list[dict[str, Any]],
+    x: Floats,
+    y: Floats,
+    spans: dict[str, Any],
+) -> dict[str, Any]:
+    """The first of these places for a label that covers no other label and no point, or else the fewest."""
+    taken = [box for other in others if (box := _box(other, spans))]
+    across, up = (
+        WIDTH * (x - spans["x"][0]) / np.ptp(spans["x"]),
+        HEIGHT * (y - spans["y"][0]) / np.ptp(spans["y"]),
+    )
+    tried = []
+    for choice in choices:
+        left, bottom, width, height = box = _box(choice, spans) or (0, 0, 0, 0)
+        under = (abs(across - left - width / 2) < width / 2 + DOT) & (
+            abs(up - bottom - height / 2) < height / 2 + DOT
+        )
+        is_blocked = not 0 <= bottom <= HEIGHT - height or any(_overlap(box, each) for each in taken)
+        if not (is_blocked or under.any()):
+            return choice
+        tried.append((is_blocked, under.sum(), choice))
+    return min(tried, key=lambda each: each[:2])[2]
+
+
+def unshifted(label: dict[str, Any], spans: dict[str, Any]) -> list[float]:
+    """Its anchor, in the axes' units and just inside them, as Plotly hides text whose point is beyond."""
+    place = []
+    for axis, room in zip("xy", (WIDTH, HEIGHT), strict=True):
+        (start, end), (low, high) = _span(label, axis, spans), spans[axis]
+        share = (label[axis] - start) / (end - start) + label.get(f"{axis}shift", 0) / room
+        place.append(low + min(max(share, 0.005), 0.995) * (high - low))
+    return place

@@ -1,7 +1,10 @@
 """The Review page's three figures. Their axes depend on the data alone, so they hold still under a slider."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from components.figures.labels import LINE, clearest
 from components.figures.style import (
     ACCENT,
     ACCENT_WASH,
@@ -22,6 +25,7 @@ from components.figures.style import (
     safe,
     visible,
 )
+from core.arrays import Floats
 from core.model.pooling import SharedEffects
 from core.phrases import a_chance, chance, span
 from core.report.verdict import tau_plausibility
@@ -32,7 +36,7 @@ def _metric(review: Review) -> str:
     return safe(review.records.metric, 24)
 
 
-def _managers(review: Review, y: np.ndarray, what: str) -> list[Spec]:
+def _managers(review: Review, y: Floats, what: str) -> list[Spec]:
     """A point a manager, each carrying its id so that a click can move the focus."""
     records, focus, digits = review.records, review.focus, f":.{review.decimals}f"
     known = np.flatnonzero(~np.isnan(y))
@@ -65,6 +69,24 @@ def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Spec:
     return label(x, y, name, ACCENT, "right" if on_right else "left", xshift=-6 if on_right else 6, yshift=5)
 
 
+def _among_points(
+    review: Review, y: Floats, across: tuple[float, float], places: Iterable[Spec]
+) -> list[Spec]:
+    """Labels for the manager in focus, for a line at one of these `places`, and for face value."""
+    labels = [] if np.isnan(y[review.focus]) else [_focus_label(review, y[review.focus], across)]
+    on_diagonal = (
+        label(at, at, "Face value", side=side, level=level, xshift=shift)
+        for shares, side, level, shift in (
+            ((0.86, 0.74, 0.62), "right", "bottom", -4),
+            ((0.1, 0.22), "left", "top", 4),
+        )
+        for at in np.interp(shares, (0, 1), across)
+    )
+    for choices in (places, on_diagonal):
+        labels.insert(0, clearest(choices, labels, review.records.raw, y, {"x": across, "y": across}))
+    return labels
+
+
 def shrinkage(review: Review) -> Chart:
     records, post, focus = review.records, review.posterior, review.focus
     across = low, high = padded(records.raw, review.usual.posterior.mean)
@@ -75,12 +97,14 @@ def shrinkage(review: Review) -> Chart:
         line([record] * 2, review.focus_interval, ACCENT, 1.5),
         *_managers(review, post.mean, "Shrunk estimate"),
     ]
-    near_top = low + 0.86 * (high - low)
-    labels = [
-        label(near_top, near_top, "Face value", side="right", xshift=-4),
-        label(low, post.centre, f"Platform mean {review.number(post.centre)}"),
-        _focus_label(review, post.mean[focus], across),
-    ]
+    mean = f"Platform mean {review.number(post.centre)}"
+    at_either_end = (
+        label(end, post.centre, mean, side=side, level=level, yshift=sign * gap)
+        for gap in (0, LINE / 2, LINE, 2 * LINE, 3 * LINE)
+        for level, sign in (("bottom", 1), ("top", -1))
+        for end, side in ((low, "left"), (high, "right"))
+    )
+    labels = _among_points(review, post.mean, across, at_either_end)
     title = f"A typical record counts for {chance(float(np.median(post.own_weight)))} of its estimate"
     return Chart(
         title,
@@ -101,13 +125,12 @@ def later_results(review: Review) -> Chart:
         line(across, fitted, INK),
         *_managers(review, later, "Next period"),
     ]
-    near_top = low + 0.9 * (high - low)
-    labels = [
-        label(near_top, near_top, "Face value", side="right", xshift=-4),
-        label(high, fitted[1], "Shrunk", INK, "right", "top", yshift=-10),
-    ]
-    if not np.isnan(later[review.focus]):
-        labels.append(_focus_label(review, later[review.focus], across))
+    at_either_end = (
+        label(end, height, "Shrunk", INK, side, level, yshift=shift)
+        for level, shift in (("top", -10), ("bottom", 10))
+        for end, height, side in ((high, fitted[1], "right"), (low, fitted[0], "left"))
+    )
+    labels = _among_points(review, later, across, at_either_end)
     face, shrunk = (np.nanmean((forecast - later) ** 2) for forecast in (records.raw, mean))
     change = shrunk / max(face, 1e-300) - 1
     title = (

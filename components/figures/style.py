@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from components.figures.labels import apart
+from components.figures.labels import apart, unshifted
 from core.arrays import Floats, Ints
 
 INK, GREY, PALE, RULE = "#1f1d1a", "#6b655b", "#a9a296", "#e6e0d4"
@@ -16,6 +16,15 @@ FONT = {"family": "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif", "si
 # Plotly's default toolbar has a button that sends the figure's data to its cloud.
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "displaylogo": False, "responsive": True}
 MOST_POINTS = 800
+# A label names the edge that touches its point; a trace names the side of the point that its text is on.
+OPPOSITE = {
+    "left": "right",
+    "center": "center",
+    "right": "left",
+    "bottom": "top",
+    "middle": "middle",
+    "top": "bottom",
+}
 
 Spec = dict[str, Any]
 
@@ -77,6 +86,25 @@ def figure(data: list[Spec], x: Spec, y: Spec, labels: list[Spec] | None = None,
         "dragmode": False,
     }
     return {"data": data, "layout": layout | more}
+
+
+def movable(figure: Spec) -> Spec:
+    """With its labels as a trace, which Plotly can move without drawing the axes again."""
+    layout = dict(figure["layout"])
+    labels, spans = layout.pop("annotations"), {name: layout[f"{name}axis"]["range"] for name in "xy"}
+    x, y = np.transpose([unshifted(each, spans) for each in labels])
+    lettering = {
+        "type": "scatter",
+        "mode": "text",
+        "x": compact(x),
+        "y": compact(y),
+        "text": [each["text"] for each in labels],
+        "textposition": [f"{OPPOSITE[each['yanchor']]} {OPPOSITE[each['xanchor']]}" for each in labels],
+        "textfont": {"color": [each["font"]["color"] for each in labels]},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    return {"data": [*figure["data"], lettering], "layout": layout}
 
 
 def line(

@@ -7,6 +7,7 @@ from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from components.address import View
 from components.figures import review as figures
 from components.pages import explanation, sliders
+from components.shell.drawing import Drawing, serve
 from components.shell.grid import (
     column_defs,
     filling,
@@ -28,17 +29,9 @@ from core.review.review import Review
 CONTROLS = Controls(
     "review",
     {name: (name, "value") for name in (*sliders.NAMES, "later")} | {"focus": ("focus", "data")},
+    is_drawn=True,
 )
 FIGURES = ("shrinkage", "tau-posterior", "predictive")
-TEXTS = (
-    "headline",
-    "detail",
-    "cautions",
-    "proposal-line",
-    "what-if",
-    "basis",
-    *sliders.READOUTS,
-)
 
 
 def _verdict() -> html.Div:
@@ -95,18 +88,22 @@ def layout(opened: Opened) -> list[Any]:
     ]
 
 
-def _texts(review: Review) -> list[Any]:
+def _texts(review: Review) -> dict[str, Any]:
     said = verdict(review)
-    naming = (said.headline, said.detail, " ".join(said.cautions), proposal_line(review))
-    return [
-        *(linked(text, review.records.names) for text in naming),
-        said.what_if,
-        said.basis,
-        *sliders.readouts(review),
-    ]
+    naming = {
+        "headline": said.headline,
+        "detail": said.detail,
+        "cautions": " ".join(said.cautions),
+        "proposal-line": proposal_line(review),
+    }
+    return (
+        {id: linked(text, review.records.names) for id, text in naming.items()}
+        | {"what-if": said.what_if, "basis": said.basis}
+        | sliders.readouts(review)
+    )
 
 
-def draw(view: View) -> list[Any]:
+def draw(view: View) -> Drawing:
     review = review_of(view)
     show_later = view.get("later") and review.records.next_period is not None
     charts = [
@@ -114,12 +111,9 @@ def draw(view: View) -> list[Any]:
         figures.tau_posterior(review),
         figures.predictive(review),
     ]
-    return [
-        *(each.figure for each in charts),
-        *(each.title for each in charts),
-        *_texts(review),
-        review.focus == review.best,
-    ]
+    return Drawing(
+        dict(zip(FIGURES, charts, strict=True)), _texts(review), {"to-best": review.focus == review.best}
+    )
 
 
 def _managers(review: Review) -> dict[str, Any]:
@@ -131,21 +125,11 @@ def _managers(review: Review) -> dict[str, Any]:
 
 def register(app: Dash) -> None:
     CONTROLS.register(app)
+    serve(app, CONTROLS.page, draw)
     sliders.register(app)
     explanation.register(app)
     wire_search(app, "managers")
     wire_filling(app, "managers")
-
-    @app.callback(
-        *(Output(name, "figure") for name in FIGURES),
-        *(Output(f"{name}-title", "children") for name in FIGURES),
-        *(Output(name, "children") for name in TEXTS),
-        Output("to-best", "hidden"),
-        CONTROLS.view,
-        running=CONTROLS.while_drawing,
-    )
-    def draw_review(view: View) -> list[Any]:
-        return draw(view)
 
     # One request, since two might go to different workers, and each would fit the model.
     @app.callback(Output("explanation", "children"), filling_of("managers"), CONTROLS.settled)

@@ -12,7 +12,6 @@ from core.review.review import Review
 Stops = dict[Any, dict[str, Any]]
 
 NAMES = ("years", "tau", "prior")
-READOUTS = tuple(f"{name}-readout" for name in NAMES)
 TAU_STEPS = 40
 # From left to right, by mark.
 PRIOR_STOPS: dict[str, dict[str, Any]] = {
@@ -70,7 +69,7 @@ def layout(review: Review) -> tuple[html.Div, dict[str, Stops]]:
     return controls, {name: stops for name, (_, stops) in made.items()}
 
 
-def readouts(review: Review) -> list[str]:
+def readouts(review: Review) -> dict[str, str]:
     assumptions = review.assumptions
     as_recorded = f"as recorded ({review.recorded_years:.3g} years)" if review.recorded_years else "not given"
     unset_tau = (
@@ -79,11 +78,13 @@ def readouts(review: Review) -> list[str]:
         else f"stated: {review.number(review.posterior.tau.mean)}"
     )
     is_student = assumptions.prior == "student-t"
-    return [
-        as_recorded if assumptions.years is None else f"{assumptions.years:g} years",
-        unset_tau if assumptions.tau is None else f"fixed at {review.number(assumptions.tau)}",
-        f"Student-t, {assumptions.nu:g} degrees of freedom" if is_student else review.prior.family,
-    ]
+    return {
+        "years-readout": as_recorded if assumptions.years is None else f"{assumptions.years:g} years",
+        "tau-readout": unset_tau if assumptions.tau is None else f"fixed at {review.number(assumptions.tau)}",
+        "prior-readout": f"Student-t, {assumptions.nu:g} degrees of freedom"
+        if is_student
+        else review.prior.family,
+    }
 
 
 def register(app: Dash) -> None:

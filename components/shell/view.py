@@ -20,6 +20,7 @@ from components.address import View
 class Controls:
     page: str
     settings: dict[str, tuple[str, str]]  # a slider's or a choice's setting → its id and property
+    is_drawn: bool = False  # if so, the view goes to the page's drawing (drawing.py), and not to its store
 
     @property
     def view(self) -> Input:
@@ -38,6 +39,7 @@ class Controls:
         wiring = {
             "page": self.page,
             "build": secrets.token_hex(4),
+            "isDrawn": self.is_drawn,
             "names": list(self.settings),
             "stops": {name: list(each.items()) for name, each in (stops or {}).items()},
         }

@@ -8,7 +8,7 @@ from tests.support.visitor import FIGURES
 
 OVERPRINTED = """
 return arguments[0].flatMap((figure) => {
-  const labels = [...document.querySelectorAll(`#${figure} .annotation-text`)];
+  const labels = [...document.querySelectorAll(`#${figure} .textpoint text`)];
   return labels.flatMap((one, index) => labels.slice(index + 1).filter((other) => {
     const [a, b] = [one, other].map((each) => each.getBoundingClientRect());
     return a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;

@@ -4,6 +4,11 @@ from tests.support.reviews import AWKWARD_NAMES, summary_csv
 from tests.support.visitor import FIGURES, Visitor
 
 GOOD = summary_csv([0.1, 0.2, 0.3, 2.4, 0.5], AWKWARD_NAMES)
+MARKS = """
+const shape = (mark) => ["d", "transform", "x", "y", "text-anchor"].map((name) => mark.getAttribute(name));
+return arguments[0].map((figure) => [...document.querySelectorAll(`#${figure} .scatterlayer :is(path, text)`)]
+  .map((mark) => [shape(mark), mark.textContent, mark.style.fill]).join());
+"""
 
 
 def test_each_slider_redraws_everything_and_reset_undoes_it(visitor):
@@ -23,6 +28,27 @@ def test_each_slider_redraws_everything_and_reset_undoes_it(visitor):
         visitor.click("#reset")
         visitor.until(lambda: [visitor.drawn(name) for name in FIGURES] == start)
     assert "What if" not in visitor.text("#verdict")
+
+
+def test_moved_figures_are_those_that_a_new_page_draws(visitor):
+    def pictures():
+        return visitor.run(MARKS, FIGURES)
+
+    visitor.drawn("predictive")
+    visitor.slide("tau", Keys.RIGHT * 3)
+    visitor.sees("Fixed at 0.10", "#tau-posterior")
+    before = pictures()
+    visitor.run(
+        "document.querySelector('#shrinkage .js-plotly-plot').on('plotly_react', () => (window.whole = true))"
+    )
+    visitor.slide("tau", Keys.RIGHT * 8)
+    visitor.slide("years", Keys.RIGHT * 4)
+    visitor.sees("earned over 5 years", "#verdict")
+    visitor.at("years=5")
+    moved = pictures()
+    assert all(map(str.__ne__, moved, before)) and not visitor.run("return window.whole")
+    visitor.driver.refresh()
+    visitor.until(lambda: pictures() == moved)
 
 
 def test_a_drag_repaints_as_it_goes_and_ends_on_its_last_value(visitor):

@@ -45,7 +45,7 @@ REFUSING = {
 }
 VENDORED_TRACES = set(re.findall(r'moduleType:"trace",name:"(\w+)"', PLOTLY.read_text(encoding="utf-8")))
 PAGES = {
-    "": [("review-view", ""), ("review-settled", "")],
+    "": [("review-settled", "")],
     "allocation": [("allocation-view", output) for output in ("proposal", "weights", "lists")],
     "evidence": [
         ("evidence-view", output) for output in ("backtest.", "backtest-of", "sensitivity", "priors")
@@ -91,7 +91,7 @@ def test_every_panel_answers_with_valid_figures(url, name, view):
     for path, callbacks in PAGES.items():
         page = client.page(path, "&".join(f"{key}={value}" for key, value in view.items()))
         assert "records.csv" in page.text and "cannot be shown" not in page.text
-        answers = {None: page}
+        answers = {None: page} | ({} if path else {"drawing": client.draw(view)})
         for trigger, output in callbacks:
             if f'"{trigger}"' in page.text:
                 answers[output or trigger] = client.call(
@@ -100,7 +100,7 @@ def test_every_panel_answers_with_valid_figures(url, name, view):
             else:
                 refused.add(output or trigger)
         for panel, answer in answers.items():
-            assert answer.ok and "sideUpdate" not in answer.json()
+            assert answer.ok and not {"sideUpdate", "problem"} & set(answer.json())
             drawn += sum(map(check_figure, figures_in(answer.json())))
             if panel and '"reason"' in answer.text:
                 refused.add(panel)

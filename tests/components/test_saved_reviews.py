@@ -64,7 +64,7 @@ def test_a_page_left_open_keeps_its_data_until_that_expires(data_folder):
         assert "Confidential" not in Client(url).draw(uploaded).text
         sql(Database(data_folder).path, "UPDATE uploads SET uploaded = 0")
         answer = client.draw(uploaded).json()
-        assert not answer.get("response") and "redraw" in answer["sideUpdate"]
+        assert answer["isStale"] and "texts" not in answer
 
 
 SAVER = """

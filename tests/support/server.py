@@ -154,7 +154,7 @@ class Client:
         return self.call({"delete": token}, {"opened-view": {}})
 
     def draw(self, view):
-        return self.call("review-view", {"review-view": view})
+        return self.session.post(f"{self.url}drawing/review", json=view, timeout=300)
 
     def headline(self, view=None):
-        return text_of(self.draw(view or {}).json()["response"]["headline"]["children"])
+        return text_of(self.draw(view or {}).json()["texts"]["headline"])
