@@ -123,6 +123,11 @@ class Roster:
     def _positions(self) -> dict[str, int]:
         return {id: position for position, id in enumerate(self.ids)}
 
+    @cached_property
+    def by_id(self) -> Ints:
+        """An order that says nothing of the managers, so its first few are a fair sample."""
+        return np.argsort(self.ids)
+
     def position(self, id: str) -> int:
         if id not in self:
             raise InputError("The chosen manager is not in this data set.")

@@ -72,8 +72,9 @@ class Dataset:
         return replace(self, book=book, measurement=measurement, records=records)
 
     def sample(self, managers: int) -> "Dataset":
-        """So many of the ranked managers, chosen by id, which says nothing of their results."""
-        rows = self.platform.roster.positions(sorted(self.records.roster.ids)[:managers])
+        """So many of the ranked managers, as if at random."""
+        ranked = self.records.roster
+        rows = self.platform.roster.positions(ranked.ids)[ranked.by_id[:managers]]
         return self.remeasured(self.measurement, self.platform.select(np.sort(rows)))
 
 
