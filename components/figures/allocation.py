@@ -104,17 +104,17 @@ def weights_delivered(result: WeightsBacktest) -> Chart:
     return Chart(f"What each earned, at a volatility of {percent(COMMON_VOLATILITY, 0)}", plot)
 
 
-def forest(ranking: Ranking, most: int = 300, name_length: int = 90) -> Chart:
-    """A row a manager, best first. Of more than `most`, the two ends."""
+def forest(ranking: Ranking, most: int = 300, name_length: int = 90, marked: bool = True) -> Chart:
+    """A row a manager, best first. Of more than `most`, the two ends. One may be `marked` in colour."""
     review, order = ranking.review, ranking.order
+    accented = ranking.allocation.manager if marked else None
     hidden = max(order.size - most, 0)
     shown = np.delete(order, np.arange(hidden) + most * 2 // 3)
     rows = np.arange(shown.size) + ((np.arange(shown.size) >= most * 2 // 3) if hidden else 0)
     mean, (low, high) = review.posterior.mean[shown], (end[shown] for end in review.intervals)
     names, lists = [review.records.names[i] for i in shown], [ranking.labels[i] for i in shown]
     colours = [
-        ACCENT if i == ranking.allocation.manager else INK if listed else GREY
-        for i, listed in zip(shown, lists, strict=True)
+        ACCENT if i == accented else INK if listed else GREY for i, listed in zip(shown, lists, strict=True)
     ]
     gaps = np.full(shown.size, np.nan)
     estimates = points(

@@ -66,8 +66,9 @@ def _bridges(paper: Paper) -> list[Block]:
 
 def _ranks(paper: Paper) -> list[Block]:
     ranking = paper.ranking
+    was_asked = {"focus", "rival"} & paper.review.settings.keys()
     return [
-        note(head_to_head(ranking), time_to_know(paper.review)),
+        note(head_to_head(ranking) if was_asked else "", time_to_know(paper.review)),
         Listing(of_allocation.ranks_table(ranking).rows_at(ranking.order)),
     ]
 

@@ -8,7 +8,7 @@ from components.figures.style import Chart
 from components.tables.table import Table
 from core.errors import InputError
 
-MOST_PRINTED_ROWS, MOST_PRINTED_COLUMNS = 300, 12
+MOST_PRINTED_ROWS, MOST_PRINTED_COLUMNS = 300, 9
 
 
 @dataclass(frozen=True)
@@ -24,18 +24,23 @@ class Listing:
     most: int | None = MOST_PRINTED_ROWS  # the rows that are printed. The workbook has them all.
     which: str = "first"  # what those rows are
     whole_in: str = ""  # the section that prints them all, if one does
+    run_on: bool = False  # its rows, each a label and a value, print as one paragraph
 
     @property
     def is_cut(self) -> bool:
         return self.most is not None and len(self.table) > self.most
 
     @property
-    def printed(self) -> Table:
+    def folded(self) -> list[str]:
         """A table that is too wide loses the columns that a page folds away."""
-        table = self.table
-        if len(table.columns) > MOST_PRINTED_COLUMNS:
-            table = table.without(*(each.key for each in table.columns if each.folded))
-        return table.rows_at(range(self.most or 0)) if self.is_cut else table
+        columns = self.table.columns
+        return [each.key for each in columns if each.folded and len(columns) > MOST_PRINTED_COLUMNS]
+
+    @property
+    def printed(self) -> Table:
+        table = self.table.rows_at(range(self.most or 0)) if self.is_cut else self.table
+        blank = [each.key for each in table.columns[1:] if each.kind == "text" and not any(each.values)]
+        return table.without(*self.folded, *blank)
 
 
 @dataclass(frozen=True)

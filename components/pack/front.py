@@ -41,7 +41,11 @@ from core.report.robustness import verdict_under_others
 from core.report.verdict import NO_CASH, verdict
 
 MOST_TRADES, MOST_BREACHES = 6, 3
-PERIODS = {"return_3m": "3 months", "return_ytd": "Year to date", "return_12m": "1 year"}
+PERIODS = {
+    "return_3m": "Return, 3 months",
+    "return_ytd": "Return, year to date",
+    "return_12m": "Return, 1 year",
+}
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """A page for each manager who is flagged or traded."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
 from components.figures.bridge import bridge
+from components.figures.manager import evolution_chart
 from components.figures.performance import growth_chart
+from components.figures.style import Chart
 from components.pack.blocks import (
     Block,
     Chapter,
@@ -22,6 +25,7 @@ from components.pack.blocks import (
 from components.pack.paper import Paper
 from components.tables import of_performance as tables
 from components.tables.table import Table, text
+from core.performance.evolution import MOST_PEERS, Evolution, evolutions_of
 from core.performance.performance import Performance
 from core.phrases import counted, money
 from core.report import manager as about
@@ -31,14 +35,17 @@ from core.report.exposures import manager_market
 from core.report.flags import flag_labels, flag_sentences
 from core.report.manager import place_among_peers
 from core.report.trades import reason_for
+from core.review.review import Review
 
 TITLE = "Managers' pages"
 MOST_PAGES = 30
 YEARS_SHOWN = 5
+HISTORY = "In the history of an estimate, each point uses the returns up to that date and nothing later."
+SAMPLED = f"Earlier dates use up to {MOST_PEERS} of the other managers."
 
 
-def _trades(paper: Paper) -> dict[str, str]:
-    """In words, by manager id, the largest first: those approved, or else those asked for."""
+def _trades(paper: Paper) -> dict[str, tuple[str, str]]:
+    """In words, with any reason, by id and the largest first: those approved, or else those asked for."""
     if decision := paper.decision:
         rows = zip(decision.ids, decision.before, decision.after, strict=True)
         trades = [(id, before, after, "") for id, before, after in rows if before != after]
@@ -46,15 +53,18 @@ def _trades(paper: Paper) -> dict[str, str]:
     elif plan := paper.asked:
         roster, own = plan.limits.portfolio.roster, plan is paper.allocation.proposed
         trades = [
-            (roster.ids[each.row], each.current, each.target, "" if own else f" {reason_for(each)}.")
+            (roster.ids[each.row], each.current, each.target, "" if own else f"{reason_for(each)}.")
             for each in plan.trades
         ]
         label, unit = plan.name, roster.money
     else:
         return {}
     return {
-        id: f"{label}: {'buy' if after > before else 'sell'} {money(abs(after - before), unit)}, from"
-        f" {money(before, unit)} to {money(after, unit)}.{why}"
+        id: (
+            f"{label}: {'buy' if after > before else 'sell'} {money(abs(after - before), unit)}, from"
+            f" {money(before, unit)} to {money(after, unit)}.",
+            why,
+        )
         for id, before, after, why in sorted(trades, key=lambda trade: -abs(trade[2] - trade[1]))
     }
 
@@ -63,15 +73,10 @@ def _returns(performance: Performance, manager: int) -> list[Block]:
     track, since = performance.track(manager), performance.roster.invested_since[manager]
     hired = None if np.isnat(since) or not track.returns.dated else since
     latest = f"{track.names[0]} {words.latest_result(track)}."
+    said = latest, words.since_invested(performance, manager), words.drawdown_finding(track)
     blocks: list[Block] = [
         heading("Returns"),
-        Words(
-            " ".join(
-                filter(
-                    None, [latest, words.since_invested(performance, manager), words.drawdown_finding(track)]
-                )
-            )
-        ),
+        Words(" ".join(filter(None, said))),
         Columns(
             [Plot(lambda: growth_chart(track, hired, "Hired"))],
             [Listing(tables.periods_table(track, track.since(since)))],
@@ -84,7 +89,12 @@ def _returns(performance: Performance, manager: int) -> list[Block]:
     return blocks + or_reason(lambda: [Words(words.closest_finding(performance, manager))])
 
 
-def _page(paper: Paper, id: str, trade: str) -> Chapter:
+def _evolution(focused: Review, evolution: Evolution) -> Chart | None:
+    returns = focused.records.returns
+    return evolution_chart(focused, evolution, returns) if returns and len(evolution.periods) > 1 else None
+
+
+def _page(paper: Paper, id: str, trade: str, history: Callable[[], dict[str, Evolution]]) -> Chapter:
     review, performance = paper.review, paper.performance
     has_returns = paper.has_returns and id in performance.roster
     roster = performance.roster if has_returns else review.dataset.platform.roster
@@ -94,18 +104,15 @@ def _page(paper: Paper, id: str, trade: str) -> Chapter:
         about.terms(roster, at, dict(review.policy.capital).get(id, roster.capital[at])),
     )
     facts = Listing(
-        Table("Terms", [text("term", "Terms", list(terms)), text("detail", "", list(terms.values()))])
+        Table("Terms", [text("term", "Terms", list(terms)), text("detail", "", list(terms.values()))]),
+        run_on=True,
     )
     why_here = [Words(trade), *cautions(flag_sentences(performance, at) if has_returns else [])]
     if id in review.records.roster:
         focused = review.under(focus=id)
         explained = Words(f"{bridge_sentence(focused)} {place_among_peers(focused)}".strip())
-        blocks = [
-            finding(about.manager_headline(focused)),
-            *why_here,
-            explained,
-            Columns([Plot(partial(bridge, focused))], [facts]),
-        ]
+        plots = Columns([Plot(partial(bridge, focused))], [Plot(lambda: _evolution(focused, history()[id]))])
+        blocks = [finding(about.manager_headline(focused)), *why_here, facts, explained, plots]
     else:
         blocks = [
             finding(f"{name} has no estimate."),
@@ -129,14 +136,16 @@ def chapters(paper: Paper) -> list[Chapter]:
     shown = sorted(wanted[:MOST_PAGES], key=lambda id: everyone.names[everyone.position(id)].casefold())
     if not shown:
         return [Chapter(TITLE, [note("No manager is flagged or traded, so none has a page.")])]
-    pages = [_page(paper, id, trades.get(id, "")) for id in shown]
+    ranked = [id for id in shown if id in paper.review.records.roster]
+    history = cache(partial(evolutions_of, paper.review, ranked))  # the workbook never asks for it
+    pages = [_page(paper, id, " ".join(trades.get(id, ())).strip(), history) for id in shown]
     said = f"{counted(len(wanted), 'manager')} {'is' if len(wanted) == 1 else 'are'} flagged or traded."
     if len(wanted) > MOST_PAGES:
         said += f" The {MOST_PAGES} with the largest trades and the most pressing flags have a page."
-    reasons = [
+    index = [
+        text("name", "Manager", [each.title for each in pages]),
         text("flags", "Flags", [flagged.get(id, "") for id in shown]),
-        text("trade", "Trade", [trades.get(id, "") for id in shown]),
+        text("trade", "Trade", [trades[id][0] if id in trades else "" for id in shown]),
     ]
-    names = text("name", "Manager", [each.title for each in pages])
-    index = Table(TITLE, [names, *(each for each in reasons if any(each.values))])
-    return [Chapter(TITLE, [Words(said), Listing(index)]), *pages]
+    basis = note(HISTORY, SAMPLED * (len(everyone) > MOST_PEERS)) if paper.has_returns else note()
+    return [Chapter(TITLE, [Words(said), Listing(Table(TITLE, index)), basis]), *pages]

@@ -99,4 +99,4 @@ class Paper:
             allocation = self.allocation
         except InputError:
             allocation = None
-        return sensitivity(self.review, allocation)
+        return sensitivity(self.review, allocation, shortcut=self.has_what_if)

@@ -72,7 +72,7 @@ def _lists(paper: Paper) -> list[Block]:
     members = {"Shortlist": ranking.shortlist, "Watch list": ranking.watch_list}
     for said, (title, rows) in zip(list_findings(ranking), members.items(), strict=True):
         blocks += [finding(said), Listing(Table(title, managers.rows_at(rows).columns), most=None)]
-    return [*blocks, Plot(lambda: forest(ranking, FOREST_ROWS, FOREST_NAME_LENGTH))]
+    return [*blocks, Plot(lambda: forest(ranking, FOREST_ROWS, FOREST_NAME_LENGTH, marked=False))]
 
 
 def _attention(performance: Performance) -> list[Block]:

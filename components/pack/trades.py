@@ -66,6 +66,7 @@ def _shortcut(allocation: Allocation) -> list[Block]:
 
 def _minute(decision: Decision, title: str) -> list[Block]:
     return [
+        heading(title),
         Words(f"{decision_finding(decision)} Why: {decision.reason}"),
         Listing(replace(tables.decision_table(decision), title=title), IN_FULL),
     ]
@@ -74,7 +75,7 @@ def _minute(decision: Decision, title: str) -> list[Block]:
 def _looking_back(paper: Paper, last: Decision) -> list[Block]:
     since = hindsight(last, paper.review.dataset.platform)
     outcome = [finding(hindsight_finding(last, since)), note(*hindsight_notes(since))] if since else []
-    return [heading("The last decision"), *outcome, *_minute(last, "Approved last time")]
+    return [*outcome, *_minute(last, "Approved last time")]
 
 
 def _proposed(allocation: Allocation) -> list[Block]:
@@ -89,7 +90,7 @@ def _trades(paper: Paper) -> list[Block]:
     allocation, policy = paper.allocation, paper.review.policy
     blocks = cautions([words.ILLUSTRATION] * allocation.portfolio.illustration)
     if paper.decision:
-        blocks += [heading("As approved"), *_minute(paper.decision, "Approved trades")]
+        blocks += _minute(paper.decision, "Approved trades")
     if policy.proposed:
         blocks += [heading("The proposal"), *or_reason(lambda: _proposed(allocation))]
     blocks += [heading("Shortlist's suggestion"), *or_reason(lambda: _suggested(allocation))]
@@ -113,7 +114,7 @@ def _trades(paper: Paper) -> list[Block]:
             *(Words(candidate_finding(each)) for each in candidates[:MOST_CANDIDATES]),
         ]
         blocks += more * (len(candidates) > MOST_CANDIDATES)
-    return blocks + (_looking_back(paper, paper.last_decision) if paper.last_decision else [])
+    return blocks
 
 
 def _holdings(allocation: Allocation) -> list[Block]:
@@ -132,7 +133,9 @@ def chapters(paper: Paper) -> list[Chapter]:
         allocation = paper.allocation
     except InputError as reason:
         return [Chapter("Trades", [note(str(reason))])]
+    last = paper.last_decision
     return [
         Chapter("Trades", or_reason(lambda: _trades(paper))),
+        *([Chapter("The last decision", or_reason(partial(_looking_back, paper, last)))] if last else []),
         Chapter("Holdings", or_reason(lambda: _holdings(allocation))),
     ]

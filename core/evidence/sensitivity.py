@@ -72,11 +72,15 @@ class Sensitivity:
         return was != "Not proven" and not (was in UNDECIDED and now in UNDECIDED)
 
 
-def _plans(review: Review, allocation: Allocation | None) -> list[Plan | None]:
+def _plans(review: Review, allocation: Allocation | None, shortcut: bool) -> list[Plan | None]:
     """The plan on the table and the suggestion, where they trade. The Allocation page says why not."""
+    try:
+        known = allocation or Allocation(review)
+    except InputError:
+        return [None, None]
     chosen = (
-        judged(lambda: (allocation or Allocation(review)).on_the_table),
-        judged(lambda: (allocation or Allocation(review)).suggested),
+        judged(lambda: known.on_the_table if shortcut else known.proposed),
+        judged(lambda: known.suggested),
     )
     return [plan if plan and plan.effect.trades else None for plan in chosen]
 
@@ -177,9 +181,12 @@ def _without_most_influential(review: Review) -> Choices:
     yield f"Without {name}, the most influential", trials[name]
 
 
-def sensitivity(review: Review, allocation: Allocation | None = None) -> Sensitivity:
-    """A caller who has the review's `allocation` spares its trades being worked out again."""
-    plans = _plans(review, allocation)
+def sensitivity(review: Review, allocation: Allocation | None = None, shortcut: bool = True) -> Sensitivity:
+    """Giving the review's `allocation` spares working it out again.
+
+    With no proposal, the `shortcut` of multiplying one manager's capital is judged in its place.
+    """
+    plans = _plans(review, allocation, shortcut)
     variants = [_variant("As reviewed", review, *(plan.effect if plan else None for plan in plans))]
     for choices in (_priors, _models, _corrections, _common_window, _without_most_influential):
         for label, other in choices(review):

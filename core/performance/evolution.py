@@ -67,7 +67,9 @@ def _points(post: Assessment, ids: Iterable[str], row: int) -> dict[str, tuple[f
     records = post.records
     at = {id: records.roster.position(id) for id in ids if id in records.roster}
     rows = list(at.values())
-    figures = zip(records.raw[rows], post.mean[rows], *post.marginals[rows].interval(), strict=True) if rows else ()
+    figures = (
+        zip(records.raw[rows], post.mean[rows], *post.marginals[rows].interval(), strict=True) if rows else ()
+    )
     return {id: (row, *each, post.centre) for id, each in zip(at, figures, strict=True)}
 
 

@@ -119,6 +119,20 @@ def test_those_flagged_or_traded_have_pages_and_neither_kind_crowds_out_the_othe
     assert f"It adds to {names[5]} (" in printed(adding).select_one(".decision").text
 
 
+def test_a_managers_page_has_its_terms_and_the_history_of_its_estimate():
+    page = printed(proposing({0: 10, 1: 90}, {"dealing": ["quarterly"] * 8}), "managers").select(".manager")[
+        0
+    ]
+    assert "Dealing: Quarterly" in page.text
+    assert f"As {page.h2.text}'s record grew" in page.select("figcaption")[1].text
+
+
+def test_nothing_is_printed_about_a_what_if_that_nobody_asked_about():
+    said = printed(allocation_with().review, "statistics").text
+    assert "doubling" not in said and "truly better than" not in said
+    assert "tripling" in printed(allocation_with(multiple=3).review, "statistics").text
+
+
 def test_the_workbook_has_every_table_that_is_printed_and_no_formula():
     ids = allocation_with().portfolio.roster.ids
     scenarios = {f"{name}.{ids[0]}": 40 for name in ("=A1/[2]:" + "x" * 30, "=A1/[2]:" + "x" * 31)}

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from core.performance import evolution
-from core.performance.evolution import evolution_of
+from core.performance.evolution import evolution_of, evolutions_of
 from core.report.manager import evolution_basis
+from tests.support.books import review_with
 from tests.support.performance import review_of
 from tests.support.reviews import id_of
 from tests.support.worlds import returns_in
@@ -60,3 +61,14 @@ def test_a_dazzling_start_leaves_no_gap_and_missed_ranges_are_owned_up_to():
     assert "outside" not in evolution_basis(replace(found, low=found.low - 9, high=found.high + 9))
     high = np.where(np.arange(len(found.high)) < 2, found.mean[-1] - 0.1, 9)
     assert "outside the range at 2 of" in evolution_basis(replace(found, low=high - 20, high=high))
+
+
+def test_histories_fitted_together_are_those_fitted_alone_and_start_with_each_record():
+    returns = returns_in("clusters", np.random.default_rng(5), 10, 72)[0]
+    returns.iloc[:40, 1] = np.nan
+    review = review_with(returns)
+    old, young = ids = review.records.roster.ids[:2]
+    together, alone = evolutions_of(review, ids), evolutions_of(review, [old])[old]
+    assert together[old].mean == pytest.approx(alone.mean)
+    assert together[young].periods[0] >= review.records.returns.periods[51]
+    assert together[young].mean[-1] == review.posterior.mean[1] and len(together[young].periods) > 2
