@@ -52,10 +52,7 @@ def require_sign_in(server: Flask, settings: Settings, passwords: Passwords) -> 
 
     @server.before_request
     def identify() -> Any:
-        if request.path in (address, f"{settings.prefix}health") and request.endpoint in (
-            "sign_in",
-            request.path,
-        ):
+        if request.endpoint in ("sign_in", f"{settings.prefix}health"):  # Dash names a route by its path
             return None
         wants_page = "text/html" in request.headers.get("Accept", "")
         if user := user_from_proxy(settings) or sessions.user():
@@ -108,7 +105,5 @@ def require_sign_in(server: Flask, settings: Settings, passwords: Passwords) -> 
 
     @server.errorhandler(429)
     def too_many(_: Exception) -> Any:
-        return (
-            render_template_string(PAGE, problem="Too many wrong passwords. Try again in five minutes."),
-            429,
-        )
+        problem = "Too many wrong passwords. Try again in five minutes."
+        return render_template_string(PAGE, problem=problem), 429

@@ -7,14 +7,13 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.book.names import NOT_FOUND, positions_in
 from core.errors import InputError
-from core.platform.calendar import DAILY, FREQUENCIES
+from core.platform.calendar import DAILY, FREQUENCIES, YEAR
 from core.platform.platform import Platform
 from core.reading.assemble import Series
 from core.reading.options import Question
-from core.reading.series.align import YEAR
 from core.reading.series.history import History
 from core.reading.series.observations import Observations
-from core.reading.series.units import LABELS, SAYS_PERCENT
+from core.reading.series.units import SAYS_PERCENT, decimal_or_percent
 
 FEW = 12  # returns of a manager
 # New numbers against the same managers' usual returns: about 1 for decimals, and 100 for percentages.
@@ -57,11 +56,8 @@ def units_by_history(new: Series, known: Sequence[Series]) -> str | None:
     if not ratios:
         return None
     if MOST_AS_DECIMALS < (ratio := np.median(ratios)) < LEAST_AS_PERCENT:
-        raise Question.about(
-            "units",
+        raise decimal_or_percent(
             "Beside the same managers' other returns, these are large for decimals and small for percentages."
-            " Which are they?",
-            {unit: LABELS[unit] for unit in ("decimal", "percent")},
         )
     return "decimal" if ratio <= MOST_AS_DECIMALS else "percent"
 

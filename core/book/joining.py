@@ -17,15 +17,15 @@ from core.book.sources import shared_options
 from core.book.splicing import spliced
 from core.errors import InputError
 from core.phrases import listed
-from core.platform.calendar import DAILY
+from core.platform.calendar import DAILY, month_end
 from core.platform.platform import Flaw, Platform
 from core.platform.roster import Roster
 from core.reading.assemble import Series, platform_of
 from core.reading.limits import check_managers
 from core.reading.options import EXCESS, RATE, Asking, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.align import month_end
 from core.reading.series.cash import annual_rate, says_excess, which_cash
+from core.reading.series.history import History
 from core.source import Bundle
 
 MARGIN_DAYS = 400  # of a reference's history, kept on either side of the managers'
@@ -42,6 +42,12 @@ def _within_reach(references: Series, managers: list[Series], readback: ReadBack
     return replace(references, history=history.keep(near & ~history.each(coarse)))
 
 
+def _end_of(history: History, pace: History) -> int:
+    """Its last day or, where `pace` is monthly or slower, the end of that month."""
+    last = history.days.max(keepdims=True)
+    return int((month_end(last) if pace.per_year.min() <= 12 else last)[0])
+
+
 def _without_lookahead(
     parts: dict[int, Series], of_managers: list[int], readback: ReadBack
 ) -> dict[int, Series]:
@@ -53,8 +59,10 @@ def _without_lookahead(
         if 4 * len(parts[at].history.names) < len(largest.names)
         and (positions_in(largest.names, parts[at].history.names) == NOT_FOUND).all()
     ]
-    ends = np.array([parts[at].history.days.max() for at in of_managers if at not in guests])
-    last, parts = (month_end(ends) if largest.per_year.min() <= 12 else ends).max(), dict(parts)
+    last, parts = (
+        max(_end_of(parts[at].history, largest) for at in of_managers if at not in guests),
+        dict(parts),
+    )
     for at in guests:
         if (history := parts[at].history).days.min() <= last < history.days.max():
             readback.note(f"{listed(history.names)}: returns after the platform's last date are not used.")
@@ -109,14 +117,10 @@ def _one_series(parts: Mapping[int, Series], options: ReadOptions) -> tuple[Seri
     }
 
 
-def _earlier_end(managers: list[Series]) -> np.datetime64 | None:
-    ends = [
-        (month_end(each.days) if each.per_year.min() <= 12 else each.days).max()
-        for each in (part.history for part in managers)
-        if each.days.size
-    ]
+def _earlier_end(managers: list[History]) -> np.datetime64 | None:
+    ends = [_end_of(each, each) for each in managers if each.days.size]
     earlier = ends[: int(np.argmax(ends))]
-    return np.datetime64(int(max(earlier)), "D") if earlier else None
+    return np.datetime64(max(earlier), "D") if earlier else None
 
 
 def _check_not_excess(managers: list[Series], options: ReadOptions, cash: Any, readback: ReadBack) -> None:
@@ -140,11 +144,8 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
     stated: dict[str, Any] = {
         name: next((each[name] for each in own if name in each), None) for name in ("frequency", "units")
     }
-    with blamed_on(
-        None,
-        max(parts, key=lambda at: (parts[at].doubt is not None, not contents[at].references, at)),
-        readback,
-    ):
+    likeliest = max(parts, key=lambda at: (parts[at].doubt is not None, not contents[at].references, at))
+    with blamed_on(None, likeliest, readback):
         undated = len(parts) == 1 and not managers[0].history.dated
         series, fitting = (managers[0], {}) if undated else _one_series(parts, options)
         _check_not_excess(managers, options, series.cash, readback)
@@ -153,7 +154,7 @@ def _of_returns(bundle: Bundle, contents: list[Content], options: ReadOptions, r
     assert platform.returns is not None
     rows = np.flatnonzero(platform.returns.present[:, platform.roster.kind == "manager"].any(axis=1))
     platform = platform.window(slice(rows[0], rows[-1] + 1)) if rows.size else platform
-    earlier_end = _earlier_end([part for at, part in parts.items() if not contents[at].references])
+    earlier_end = _earlier_end([part.history for at, part in parts.items() if not contents[at].references])
     return Book(platform, earlier_end=earlier_end, **fitting)
 
 

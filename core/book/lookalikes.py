@@ -10,10 +10,10 @@ from scipy.special import pdtrc
 from core.arrays import Floats
 from core.book.continuity import FEW, in_common
 from core.phrases import listed
+from core.platform.calendar import months_of
 from core.reading.assemble import Series
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.align import months_of
 from core.reading.series.history import History
 from core.reading.words import plain
 

@@ -56,6 +56,23 @@ def _own_name(source: Source) -> str:
     return sheet if sheet and not sheet.lower().startswith("sheet") else stem or UNNAMED
 
 
+def _named(table: Observations, source: Source) -> Observations:
+    alone = len(table.names) == 1
+    names = [
+        _own_name(source) if name == UNNAMED or (alone and is_figure(name)) else name for name in table.names
+    ]
+    return replace(table, names=names)
+
+
+def _references(names: dict[int, list[str]], options: list[ReadOptions]) -> set[int]:
+    """Of the parts that hold these series. Some part must be left to hold the managers."""
+    likely = {at for at in names if are_references(names[at], options[at].sheet)}
+    guessed = likely if likely != set(names) else set()
+    return {
+        at for at in names if options[at].holds == "references" or (not options[at].holds and at in guessed)
+    }
+
+
 def _as_references(names: list[str], options: ReadOptions) -> ReadOptions:
     return replace(options, roles=dict.fromkeys(names, "benchmark") | among_managers(names) | options.roles)
 
@@ -121,13 +138,7 @@ def read_parts(bundle: Bundle, readback: ReadBack, asking: Asking) -> list[Conte
         at: [each for each in found if isinstance(each, Observations)] for at, (found, _) in enumerate(tables)
     }
     names = {at: [name for each in found for name in each.names] for at, found in series.items() if found}
-    likely = {at for at in names if are_references(names[at], options[at].sheet)}
-    said = {at: options[at].holds for at in names if options[at].holds}
-    references = {
-        at
-        for at in names
-        if said.get(at) == "references" or (at not in said and at in likely and likely != set(names))
-    }
+    references = _references(names, options)
 
     contents, usual = {}, None
     known: list[Series] = []
@@ -145,19 +156,8 @@ def read_parts(bundle: Bundle, readback: ReadBack, asking: Asking) -> list[Conte
         with blamed_on(source, at, readback):
             if len(names) > 1 and not all(each.dated for each in series[at]):
                 raise InputError("It has no dates, so it cannot be joined to other files of returns.")
-            renamed = [
-                replace(
-                    each,
-                    names=[
-                        _own_name(source)
-                        if (name == UNNAMED or (len(each.names) == 1 and is_figure(name)))
-                        and len(names) - len(references) > 1
-                        else name
-                        for name in each.names
-                    ],
-                )
-                for each in series[at]
-            ]
+            several = len(names) - len(references) > 1
+            renamed = [_named(each, source) for each in series[at]] if several else series[at]
             chosen = _as_references(names[at], options[at]) if at in references else options[at]
             held = _carried_on(renamed, chosen, usual, known, own)
         known.append(held)

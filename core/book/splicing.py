@@ -6,8 +6,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.book.book import Restatement
-from core.platform.calendar import DAILY
-from core.reading.series.align import month_end
+from core.platform.calendar import DAILY, month_end
 from core.reading.series.history import BY_ENTRY, History, keys_of
 
 ROUNDING = 5.1e-5  # half of the last digit of 1.23%
@@ -56,12 +55,7 @@ def spliced(
 
     returns, series, days = entries["returns"], entries["series"], entries["days"].astype("datetime64[D]")
     restated = [
-        Restatement(
-            names[series[at]],
-            str(days[at]),
-            float(returns[at - 1]),
-            float(returns[at]),
-        )
+        Restatement(names[series[at]], str(days[at]), float(returns[at - 1]), float(returns[at]))
         for at in np.flatnonzero(again & (np.abs(np.diff(returns, prepend=0)) > ROUNDING))
     ]
     kept = ~np.append(again[1:], False)

@@ -11,10 +11,9 @@ from core.caching import cached_property
 from core.meetings.slips import slips
 from core.performance.periods import ends, is_late
 from core.platform.platform import Platform
+from core.platform.roster import ACTIVE
 from core.records.measure import records_of, stopped_reporting
 from core.review.review import Review
-
-RUNNING = ("held", "candidate")
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,14 @@ class Changes:
     @property
     def leavers(self) -> dict[str, str]:
         """No longer held, or no longer a candidate; each with its standing."""
-        return {name: now for name, was, now in self._moves if was in RUNNING and now not in (was, "held")}
+        return {name: now for name, was, now in self._moves if was in ACTIVE and now not in (was, "held")}
 
     @property
     def late(self) -> dict[str, str]:
         """Those whose returns stop short, and who have not left; each with its last period."""
         if (returns := self.platform.returns) is None:
             return {}
-        running = {name for name, _, now in self._moves if now in RUNNING}
+        running = {name for name, _, now in self._moves if now in ACTIVE}
         names, periods, last = self.platform.roster.names, returns.period_names, returns.spans[1]
         return {
             names[column]: periods[last[column]]

@@ -11,6 +11,7 @@ from core.arrays import Floats, Ints
 Days = NDArray[np.datetime64]
 SAMPLED_MANAGERS = 300
 LESS_OFTEN = "It reports less often than the others. To review all together, set a slower frequency."
+YEAR = 365.25
 DAILY = 200  # more periods a year than this are days
 
 
@@ -19,6 +20,15 @@ def last_day(periods: Any) -> Any:
     unit: Any = np.datetime_data(periods.dtype)
     following = periods + np.timedelta64(1, unit)
     return following.astype("datetime64[D]") - np.timedelta64(1, "D")
+
+
+def months_of(days: Ints) -> Ints:
+    """Days and months are both counted from 1970."""
+    return days.astype("datetime64[D]").astype("datetime64[M]").astype(int)
+
+
+def month_end(days: Ints) -> Ints:
+    return last_day(months_of(days).astype("datetime64[M]")).astype(int)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
-from core.platform.calendar import DAILY, Days
+from core.platform.calendar import Days
 from core.platform.raw import RawStatistics, raw_statistics
-
-COMPLETE, COMPLETE_DAYS = 0.975, 0.9  # of the periods
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +39,6 @@ class Returns:
     def raw(self) -> RawStatistics:
         """In excess of cash."""
         return raw_statistics(self.excess, self.own_per_year)
-
-    @property
-    def complete(self) -> Bools:
-        """Who reported throughout. In daily data, each has holidays on which others trade."""
-        share = COMPLETE_DAYS if self.per_year > DAILY else COMPLETE
-        return self.raw.years >= share * len(self.total) / self.per_year
 
     @property
     def dated(self) -> bool:

@@ -34,7 +34,8 @@ NOT_GIVEN: dict[str, Any] = {
     "minimum": np.nan,
     "maximum": np.nan,
 }
-STATUSES = ("held", "candidate", "terminated")
+ACTIVE = ("held", "candidate")
+STATUSES = (*ACTIVE, "terminated")
 
 
 def bare_name(name: str) -> str:
@@ -116,8 +117,8 @@ class Roster:
 
     @cached_property
     def active(self) -> Bools:
-        """Held, or a candidate. The others only inform the fit."""
-        return (self.standing == "held") | (self.standing == "candidate")
+        """The others only inform the fit."""
+        return np.isin(self.standing, ACTIVE)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -24,7 +24,7 @@ from core.reading.series.cash_returns import cash_in_each_period, with_cash_in_r
 from core.reading.series.frequency import shared_frequency
 from core.reading.series.history import History, joined
 from core.reading.series.observations import Observations
-from core.reading.series.units import DECIMAL_OR_PERCENT, LABELS, to_returns
+from core.reading.series.units import NO_RETURNS, decimal_or_percent, to_returns
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +76,7 @@ def series_of(parts: list[Observations], options: ReadOptions, readback: ReadBac
     kinds |= dict.fromkeys(cash_by_behaviour(history, judged, _among(names, sounding), unsaid), "cash")
     readback.recast(kinds)
     choice = choose_cash(history, [name for name in names if kinds.get(name) == "cash"], options)
-    doubt = Question.about(
-        "units", DECIMAL_OR_PERCENT, {unit: LABELS[unit] for unit in ("decimal", "percent")}
-    )
+    doubt = decimal_or_percent("These returns could be decimals or percentages, and cash makes that matter.")
     if choice and in_doubt:
         raise doubt
     kinds = {name: kind for name, kind in kinds.items() if kind != "manager"}
@@ -160,7 +158,7 @@ def platform_of(series: Series, options: ReadOptions, readback: ReadBack) -> Pla
     names = history.names
     ranked = ~_among(names, {*kinds, *options.exclude})
     if not history.counts[ranked].any():
-        raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
+        raise InputError(NO_RETURNS)
     panel = aligned(history, shared_frequency(history, ranked, options), bool(options.frequency), readback)
     per_year, rows = panel.frequency.per_year, _window(panel, options, readback)
     if isinstance(choice, str):
@@ -177,9 +175,8 @@ def platform_of(series: Series, options: ReadOptions, readback: ReadBack) -> Pla
     needed = returns.present[:, ranked].max(axis=1)
     said = readback.facts["cash"] = _cash_in_words(choice, returns, needed)
     if needed.any():
-        readback.facts["start"], readback.facts["end"] = np.array(returns.period_names)[needed][
-            [0, -1]
-        ].tolist()
+        used = np.array(returns.period_names)[needed].tolist()
+        readback.facts["start"], readback.facts["end"] = used[0], used[-1]
     already_excess = bool(choice is None and options.cash)
     return Platform(
         Roster.of(names, kind=[kinds.get(name, "manager") for name in names], **series.facts),

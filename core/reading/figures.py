@@ -82,20 +82,9 @@ WEAK = {
         r"|premium|discount|count|drawdown|leverage|beta|alpha|duration|spread|exposure|sharpe|turnover"
     ),
 }
-READABLE = (
-    "net",
-    "return",
-    "gross",
-    "total",
-    "nav",
-    "quote",
-    "account",
-    "accumulated",
-    "price-return",
-    "profit",
-)
+LEVELS = ("total", "nav", "quote", "account", "accumulated")
 RETURNS = ("net", "return", "gross", "price-return", "profit")
-LEVELS = tuple(figure for figure in READABLE if figure not in RETURNS)
+READABLE = ("net", "return", "gross", *LEVELS, "price-return", "profit")  # the best first
 PRICES = ("nav", "quote", "account", "")  # which may leave out distributions, or take in flows
 QUALIFIER = rf"{UNIT}|daily|weekly|monthly|per (share|unit)|je anteil|amount|paid|rs|dia|[元円]|[百万億]+円"
 

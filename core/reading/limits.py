@@ -7,8 +7,6 @@ MOST_BYTES = 50_000_000
 MOST_CELLS = 10_000_000
 MOST_UNPACKED_BYTES = 200_000_000
 TOO_LARGE = f"The file is larger than the limit of {MOST_BYTES // 10**6} MB. Remove some dates or managers."
-
-
 SPARE = 100  # rows or columns that may turn out not to be managers
 
 

@@ -13,7 +13,7 @@ from core.reading.cells.values import CellKind, classify
 from core.reading.columns.dates import find_dates
 from core.reading.columns.facts import margin_roles
 from core.reading.columns.names import UNNAMED
-from core.reading.columns.not_managers import not_managers
+from core.reading.columns.not_managers import beside_a_manager
 from core.reading.columns.survey import Survey
 from core.reading.figures import is_figure, split_header
 from core.reading.layouts.layout import Part, guess_layout, layout_named
@@ -90,11 +90,8 @@ def read_part(survey: Survey, layout: str, renamed: dict[str, str], readback: Re
 def _managers(part: Part) -> list[str]:
     if not isinstance(part, Observations) or not part.dated:
         return []
-    return (
-        [name for name in part.names if name not in not_managers([*part.names, ""])]
-        if len(part.names) < 9
-        else part.names
-    )
+    others = beside_a_manager(*part.names) if len(part.names) < 9 else {}
+    return [name for name in part.names if name not in others]
 
 
 def _trial(cells: Cells, options: ReadOptions) -> tuple[Part, str] | InputError | None:
@@ -138,7 +135,7 @@ def sheets_to_join(sheets: dict[str, Cells | None], options: ReadOptions) -> dic
         unnamed = [name for name in _managers(part) if name == UNNAMED or is_figure(name) or uses[name] > 1]
         if not split_header(sheet)[0] or NO_MANAGER.fullmatch(plain(sheet)):
             raise which
-        kinds = not_managers([*part.names, ""])
+        kinds = beside_a_manager(*part.names)
         benchmarks = {
             name: f"{name} ({sheet})" for name in kinds if kinds[name] == "benchmark" and uses[name] > 1
         }

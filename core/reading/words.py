@@ -5,25 +5,9 @@ import unicodedata
 
 TERM_ROLES = ("open-to-new", "lock-up", "dealing", "notice", "minimum", "maximum")
 MISSING = {
-    "na",
-    "n/a",
-    "n.a.",
-    "n.a",
-    "nan",
-    "null",
-    "none",
-    "nil",
-    "nd",
-    "n/d",
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    ".",
-    "?",
-}
-MISSING |= {"#n/a", "#na", "#n/a n/a", "#nv", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "<na>", "\\n"}
+    "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "nd", "n/d", "-", "--", "---", "–", "—", ".",
+    "?", "#n/a", "#na", "#n/a n/a", "#nv", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "<na>", "\\n",
+}  # fmt: skip
 
 MONTH_NAMES = (
     "jan january januar janv janvier ene enero gen",

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from core.errors import InputError
@@ -69,6 +70,11 @@ class Database:
             raise StorageError(
                 f"The data folder is in format {found}, from a later release. Upgrade Shortlist to open it."
             )
+
+
+def now() -> str:
+    """As the file holds a time."""
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _shrink_from_now_on(connection: sqlite3.Connection) -> None:

@@ -3,14 +3,13 @@
 import json
 import sqlite3
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
 
 from core.allocation.decision import Decision
 from core.errors import InputError
-from core.storage.database import Database
+from core.storage.database import Database, now
 from core.storage.reviews import NOT_FOUND, SavedReview
 
-OWN_COLUMNS = ("reason", "recorded_by", "recorded_at")
+OWN_COLUMNS = {"reason": "reason", "recorded_by": "decided_by", "recorded_at": "decided_at"}  # by field
 DECISIONS = "SELECT decisions.* FROM decisions JOIN versions USING (token, version) WHERE token = ?"
 MEETING = "coalesce(as_of, json_extract(approved, '$.as_of'), '')"
 LATEST = f"ORDER BY {MEETING} DESC, decided_at DESC, version DESC LIMIT 1"
@@ -19,9 +18,8 @@ LATEST = f"ORDER BY {MEETING} DESC, decided_at DESC, version DESC LIMIT 1"
 def _decision(rows: list[sqlite3.Row]) -> Decision | None:
     if not rows:
         return None
-    columns = {"reason": "reason", "recorded_by": "decided_by", "recorded_at": "decided_at"}
     return Decision(
-        **json.loads(rows[0]["approved"]), **{name: rows[0][key] for name, key in columns.items()}
+        **json.loads(rows[0]["approved"]), **{name: rows[0][key] for name, key in OWN_COLUMNS.items()}
     )
 
 
@@ -34,14 +32,14 @@ class Decisions:
         approved = json.dumps(
             {name: value for name, value in asdict(decision).items() if name not in OWN_COLUMNS}
         )
-        key, now = (saved.token, saved.version), datetime.now(UTC).isoformat(timespec="seconds")
+        key = (saved.token, saved.version)
         with self.database.transaction(write=True) as connection:
             if not connection.execute(
                 "SELECT 1 FROM versions WHERE token = ? AND version = ?", key
             ).fetchone():
                 raise InputError(NOT_FOUND)
             if not (earlier := connection.execute(f"{DECISIONS} AND version = ?", key).fetchone()):
-                row = (*key, approved, decision.reason, by, now)
+                row = (*key, approved, decision.reason, by, now())
                 connection.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)", row)
             elif (earlier["approved"], earlier["reason"]) != (approved, decision.reason):
                 raise InputError("This version already has a decision. Save a new version to record another.")

@@ -1,10 +1,9 @@
 """Cash, benchmarks and factors that are kept for everyone's later uploads."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from core.source import Bundle, Source
-from core.storage.database import Database
+from core.storage.database import Database, now
 from core.storage.sources import fetch_bundle, keep_bundle, remove_unused
 
 
@@ -31,7 +30,6 @@ class References:
         with self.database.transaction(write=True) as connection:
             connection.execute("DELETE FROM kept_references")
             if source is not None:
-                now = datetime.now(UTC).isoformat(timespec="seconds")
                 key = keep_bundle(connection, Bundle.of(source)).key
-                connection.execute("INSERT INTO kept_references VALUES (?, ?, ?)", (key, by, now))
+                connection.execute("INSERT INTO kept_references VALUES (?, ?, ?)", (key, by, now()))
             remove_unused(connection)

@@ -5,12 +5,11 @@ import secrets
 import sqlite3
 import unicodedata
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
 from typing import Any
 
 from core.errors import InputError
 from core.source import Bundle
-from core.storage.database import Database
+from core.storage.database import Database, now
 from core.storage.sources import keep_bundle
 from core.storage.upgrade import latest_format
 from core.storage.uploads import tidy
@@ -89,7 +88,7 @@ class Reviews:
             "as_of": as_of,
             "commentary": commentary,
             "saved_by": by,
-            "saved_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "saved_at": now(),
             "once": once or None,
         }
         with self.database.transaction(write=True) as connection:

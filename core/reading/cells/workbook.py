@@ -19,12 +19,7 @@ from core.reading.readback import ReadBack
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 FILLED_CELL = re.compile(rb"""r=["']([A-Z]+)(\d+)["'][^>/]*>""")
 DAMAGED = "The workbook is damaged. Open it, and save it again as .xlsx."
-LOCKED = "The workbook has a password. Open it, and save a copy without one."
-# The parser reports a password only when it is given a path. A locked .xlsx is wrapped in a stream of this
-# name, and a locked .xls has a FilePass record after its first.
-ENCRYPTED = re.compile(
-    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16,20}\x2f\x00", re.DOTALL
-)
+LOCKED = "The workbook has a password, or is damaged. Open it, and save a copy as .xlsx with no password."
 FAILURES = (
     CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError,
     EOFError, LookupError, ValueError, RuntimeError, OSError,
@@ -121,7 +116,6 @@ def decode_workbook(content: bytes, chosen: str | None, readback: ReadBack) -> S
     except InputError:
         raise
     except FAILURES as error:
-        raise InputError(
-            LOCKED if content.startswith(OLD_EXCEL) and ENCRYPTED.search(content) else DAMAGED
-        ) from error
+        # A locked .xlsx is no longer a zip file.
+        raise InputError(DAMAGED if content.startswith(ZIP) else LOCKED) from error
     raise InputError(DAMAGED)

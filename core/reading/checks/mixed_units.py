@@ -56,6 +56,5 @@ def refuse_mixed_rows(returns: Floats, rows: Ints, among: Bools, periods_per_yea
     if odd.any():
         raise InputError(
             f"{AS_IF_MIXED.format(rows[periods[odd.argmax()], among].max())} Write every row the same"
-            " way or, if"
-            " they are right, set the units."
+            " way or, if they are right, set the units."
         )

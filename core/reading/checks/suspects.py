@@ -1,4 +1,4 @@
-"""Returns that are probably not what the analyst meant."""
+"""One series' padding, jumps and unreadable cells."""
 
 from dataclasses import replace
 
@@ -34,8 +34,7 @@ def without_padding(history: History, ranked: Bools, options: ReadOptions, readb
         series = history.series[padding.argmax()]
         text = (
             f"{history.names[series]} starts or ends with {history.total(padding)[series]:.0f}"
-            " returns of exactly"
-            " 0. Was it not running then?"
+            " returns of exactly 0. Was it not running then?"
         )
         raise Question.about(
             "zeros", text, {"missing": "Not running: leave them out", "real": "They are real returns"}
@@ -48,9 +47,7 @@ def _slower_spells(returns: Floats, dates: Days, periods_per_year: float) -> dic
     """Series with a run of returns so far apart that each must cover several periods."""
     present, days, reasons = ~np.isnan(returns), dates.astype(int), {}
     broken = (present[1:] & ~present[:-1]).sum(axis=0) >= SPELL
-    broken[broken] = ~reports_less_often(
-        returns[:, broken], periods_per_year
-    )  # throughout, and not in a spell
+    broken[broken] = ~reports_less_often(returns[:, broken], periods_per_year)  # which is no mere spell
     for column in np.flatnonzero(broken).tolist():
         rows = np.flatnonzero(present[:, column])
         for last in rows[1:][in_spells(np.diff(days[rows]) >= max(6, 2.7 * 365 / periods_per_year))][-1:]:

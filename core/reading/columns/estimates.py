@@ -74,7 +74,7 @@ def _choose_error(survey: Survey) -> None:
 
 
 def summary_roles(survey: Survey) -> None:
-    survey.roles[:] = [None if role in ("date", "year", "month") else role for role in survey.roles]
+    survey.forget_dates()
     survey.give("closed", survey.free(None, "closed") + survey.free(None, "open"))
     survey.give("name", survey.best_names())
     found = candidates_by_role(survey)

@@ -17,6 +17,7 @@ from core.reading.columns.terms import (
     DEALING,
     STATUS,
     TAKES_MONEY,
+    YES,
     meaning_of,
     money_in,
     notice_days,
@@ -26,7 +27,6 @@ from core.reading.options import FACT_ROLES, Question
 from core.reading.readback import ReadBack
 from core.reading.words import fact_named, however_typed, means, plain
 
-YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si"}
 DATED = {"invested-since": "invested_since", "lock-up": "lock_up_end"}
 CLOSED = {"closed", "dead", "defunct", "liquidated", "terminated", "inactive", "redeemed"}
 

@@ -72,3 +72,8 @@ def not_managers(names: list[str]) -> dict[str, str]:
             indices[name] = "benchmark"
     # Where nearly all are indices, the indices are what is being compared.
     return found if len(indices) > 0.75 * (len(names) - len(found)) else found | indices
+
+
+def beside_a_manager(*names: str) -> dict[str, str]:
+    """As `not_managers`, for names that stand beside a manager who is not among them."""
+    return not_managers([*names, ""])

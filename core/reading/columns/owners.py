@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from core.reading.columns.arithmetic import Ledger
 from core.reading.columns.choice import by_arithmetic, could_be_paid
-from core.reading.columns.not_managers import not_managers
+from core.reading.columns.not_managers import beside_a_manager
 from core.reading.figures import LEVELS, PRICES, READABLE, as_typed, figure_of, is_figure, split_header
 from core.reading.options import ADJUSTMENTS
 from core.reading.table.headers import MOST_FIGURES
@@ -70,7 +70,7 @@ class Owners:
         bare = [column for column in columns if is_figure(self.headers[column])]
         if len(bare) < 2 or len({self.headers[column] for column in bare}) < len(bare):
             return
-        others = not_managers([self.headers[column] for column in columns if column not in bare] + [""])
+        others = beside_a_manager(*(self.headers[column] for column in columns if column not in bare))
         columns = [column for column in columns if self.headers[column] not in others]
         if 2 * len(bare) >= len(columns) and any(self.figures[column] in LEVELS for column in bare):
             for column in columns:
@@ -98,7 +98,7 @@ class Owners:
             return
         for column in self.survey.free(self.survey.numeric):
             other = self.of[column] != self.of[level] and not self.figures[column]
-            if other and not not_managers([self.headers[column], ""]):
+            if other and not beside_a_manager(self.headers[column]):
                 raise self.survey.ask_role(column, ("manager", "benchmark", "ignore"))
 
     def _by_place(self) -> None:

@@ -23,9 +23,8 @@ class Survey:
     """The columns sorted by what they hold, and the roles settled so far."""
 
     def __init__(self, table: RawTable, options: ReadOptions) -> None:
-        self.options, chosen = options, options.roles
-        self.table, self.headers = table, table.headers
-        self.roles: list[str | None] = [chosen.get(header) for header in table.headers]
+        self.options, self.table, self.headers = options, table, table.headers
+        self.roles: list[str | None] = [options.roles.get(header) for header in table.headers]
         self.reasons: dict[int, str] = {}  # why a column is ignored
         self.figures: dict[int, str] = {}  # what a column gives of its manager, if that is known
         self.owners: dict[int, int] = {}  # the column that is read, for one that stands beside it
@@ -67,6 +66,10 @@ class Survey:
     def ignore(self, column: int, reason: str) -> None:
         if self.roles[column] is None:
             self.roles[column], self.reasons[column] = "ignore", reason
+
+    def forget_dates(self) -> None:
+        """In a table with a row a manager, a date is one more fact."""
+        self.roles[:] = [None if role in ("date", "year", "month") else role for role in self.roles]
 
     def free(self, among: np.ndarray | None = None, meaning: str | None = None) -> list[int]:
         columns = range(len(self.roles)) if among is None else np.flatnonzero(among).tolist()

@@ -20,8 +20,9 @@ DEALING = {
     "half-yearly": r"half ?yearly|(semi|bi) ?annual(ly)?|halbjahrlich|semestriel\w*",
     "annual": r"annual(ly)?|yearly|year( end)?|a|jahrlich|annuel\w*",
 }
+YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si"}
 TAKES_MONEY = {
-    "yes": r"yes|y|true|1|x|ja|oui|si|open",
+    "yes": "|".join([*YES, "open"]),
     "no": r"no|n|false|0|nein|non|((soft|hard) )?closed",
 }
 DAYS_IN = {"month": 30, "week": 7, "quarter": 90, "business": 1.4, "working": 1.4}

@@ -72,7 +72,7 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Observatio
         raise InputError(f"“{table.headers[columns[months.argmin()]]}” is not a month. Ignore that column.")
     fiscal = (months > months[-1]) & (np.diff(months) % 12 == 1).all()
     if fiscal.any():
-        readback.notes.append("Each row was taken as a fiscal year, named for the year in which it ends.")
+        readback.note("Each row was taken as a fiscal year, named for the year in which it ends.")
     years = np.where(np.isnat(rows.dates), 0, rows.dates.astype("datetime64[Y]").astype(int) + 1970)
     entries = entries_in(table, columns, rows.managers[:, None], month_ends(years[:, None] - fiscal, months))
     labels = [""] * len(rows.names)

@@ -11,11 +11,12 @@ from core.reading.columns.dates import parsed_dates
 from core.reading.columns.estimates import candidates_by_role
 from core.reading.columns.facts import facts_of_rows, give_facts
 from core.reading.columns.names import find_rest_of_name, managers_of, named_rows
-from core.reading.columns.not_managers import not_managers
+from core.reading.columns.not_managers import beside_a_manager
 from core.reading.columns.survey import HEADERS_READ, Survey
 from core.reading.figures import READABLE, RETURNS, figure_of, is_figure
 from core.reading.options import ADJUSTMENTS, ReadOptions
 from core.reading.readback import ReadBack
+from core.reading.series.history import keys_of
 from core.reading.series.observations import Adjustment, Observations, entries_in
 from core.reading.words import fact_named, means
 
@@ -59,7 +60,7 @@ def recognises(survey: Survey) -> bool:
 def _ledger(survey: Survey, columns: list[int]) -> Ledger:
     dates, managers = next(iter(parsed_dates(survey).values())), managers_of(survey)
     rows = np.flatnonzero(~np.isnat(dates))
-    rows = rows[np.argsort((managers[rows] << 32) + dates[rows].astype(int), kind="stable")]
+    rows = rows[np.argsort(keys_of(managers[rows], dates[rows].astype(int)), kind="stable")]
     return Ledger(survey, columns, rows, np.diff(managers[rows], prepend=-1) == 0)
 
 
@@ -96,7 +97,7 @@ def _find_figures(survey: Survey) -> None:
     headers = survey.headers
     for column in survey.free(survey.numeric):
         if not is_figure(headers[column]):
-            survey.roles[column] = not_managers([headers[column], ""]).get(headers[column])
+            survey.roles[column] = beside_a_manager(headers[column]).get(headers[column])
     for column in survey.columns("benchmark", "factor"):
         survey.reasons[column] = "A benchmark beside each row is not read. Give it rows of its own."
     columns = [c for c in survey.free(survey.numeric) if not means(headers[c], "name", "class", "calendar")]

@@ -58,7 +58,7 @@ def _could_be_capital(survey: Survey) -> list[int]:
 
 
 def assign_roles(survey: Survey) -> None:
-    survey.roles[:] = [None if role in ("date", "year", "month") else role for role in survey.roles]
+    survey.forget_dates()
     survey.give("closed", survey.free(None, "closed"))
     survey.give("name", survey.best_names())
     survey.give_one("capital", _could_be_capital(survey), "the capital")

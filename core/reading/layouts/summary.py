@@ -10,7 +10,7 @@ from core.platform.platform import Flaw, Platform
 from core.platform.roster import Roster
 from core.platform.summary import SHARPE_RATIO, Summary
 from core.reading.cells.values import CellKind
-from core.reading.columns.estimates import candidates_by_role, summary_roles
+from core.reading.columns.estimates import ERROR_ROLES, candidates_by_role, summary_roles
 from core.reading.columns.facts import facts_in_columns, read_facts
 from core.reading.columns.names import whole_name
 from core.reading.columns.not_managers import not_managers
@@ -18,20 +18,10 @@ from core.reading.columns.survey import Survey
 from core.reading.limits import check_managers
 from core.reading.options import RECORD_ROLES, SERIES_ONLY, Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.table.raw import RawTable, unique_names
+from core.reading.table.raw import unique_names
 from core.reading.words import means, years_in
 
-NUMBER_ROLES = (
-    "sharpe",
-    "monthly-sharpe",
-    "estimate",
-    "se",
-    "variance",
-    "years",
-    "months",
-    "volatility",
-    "next",
-)
+NUMBER_ROLES = (*RECORD_ROLES, *ERROR_ROLES, "volatility", "next")
 LONGEST_YEARS = 200
 LOST_SIGN = re.compile(r"([^ -~]{1,6}|\?{1,3}) ?\d*[.,]?\d+%?")
 
@@ -39,12 +29,11 @@ LOST_SIGN = re.compile(r"([^ -~]{1,6}|\?{1,3}) ?\d*[.,]?\d+%?")
 class _Columns:
     """The summary's numbers by role, and the first reason found against each row."""
 
-    def __init__(self, table: RawTable, survey: Survey, options: ReadOptions, readback: ReadBack) -> None:
-        self.table, self.survey = table, survey
+    def __init__(self, survey: Survey, readback: ReadBack) -> None:
+        self.table, self.survey = survey.table, survey
         self.reasons: dict[int, str] = {}
-        self.mark = options.decimal or table.values.decimal_mark(
-            table.codes[:, survey.columns(*NUMBER_ROLES)]
-        )
+        codes = self.table.codes[:, survey.columns(*NUMBER_ROLES)]
+        self.mark = survey.options.decimal or self.table.values.decimal_mark(codes)
         readback.facts["decimal"] = self.mark
 
     def numbers(self, role: str) -> Floats | None:
@@ -96,7 +85,7 @@ def _lengths(columns: _Columns, header: str, readback: ReadBack) -> Floats | Non
     elif months is not None and not ((months >= 12) | (years % 1 > 0)).any():
         years = years + np.nan_to_num(months) / 12
     if years is not None and (window := years_in(header) or 0) >= 1 and (years > window).any():
-        readback.notes.append(f"Longer records count as the {window:.3g} years that “{header}” covers.")
+        readback.note(f"Longer records count as the {window:.3g} years that “{header}” covers.")
         return np.minimum(years, window)
     return years
 
@@ -177,7 +166,7 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
     options.refuse_idle("a summary", *SERIES_ONLY)
     table = survey.table
     check_managers(len(table.rows))
-    columns = _Columns(table, survey, options, readback)
+    columns = _Columns(survey, readback)
     role = next(role for role in RECORD_ROLES if role in survey.roles)
     header, is_sharpe, x = table.headers[survey.roles.index(role)], role != "estimate", columns.numbers(role)
     assert x is not None
@@ -205,9 +194,7 @@ def read(survey: Survey, options: ReadOptions, readback: ReadBack) -> Platform:
             typed[row] = f"{name} ({places[row]})"
     names = unique_names(typed, places)
     if names != typed:
-        readback.notes.append(
-            "Some names appear more than once with different records. Each is kept, with its row."
-        )
+        readback.note("Some names appear more than once with different records. Each is kept, with its row.")
     others = not_managers(names) | dict.fromkeys(options.include, "manager")
     readback.facts["correlation"] = f"{options.correlation or 0:g}"
     volatility, later = columns.numbers("volatility"), columns.numbers("next")

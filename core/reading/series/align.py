@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.platform.calendar import DAILY, Days, Frequency, last_day
+from core.platform.calendar import DAILY, YEAR, Days, Frequency, last_day, month_end, months_of
 from core.reading.limits import check_cells
 from core.reading.readback import ReadBack
 from core.reading.series.frequency import in_spells
 from core.reading.series.history import History, once_each
 
 LONGEST_HOLIDAY = 10  # days on which a series would have traded
-YEAR = 365.25
 FRIDAY = 1  # 1 January 1970 was a Thursday
 
 
@@ -25,14 +24,6 @@ class Panel:
     returns: Floats
     rows: Ints  # where in the file each came from
     compounded: Bools  # (series,): from shorter periods
-
-
-def months_of(days: Ints) -> Ints:
-    return days.astype("datetime64[D]").astype("datetime64[M]").astype(int)
-
-
-def month_end(days: Ints) -> Ints:
-    return last_day(months_of(days).astype("datetime64[M]")).astype(int)
 
 
 def _by_day(history: History) -> tuple[Ints, Ints]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.platform.calendar import DAILY
+from core.platform.calendar import DAILY, YEAR, month_end
 from core.reading.options import Question, ReadOptions
 from core.reading.readback import ReadBack
-from core.reading.series.align import LONGEST_HOLIDAY, YEAR, Panel, month_end
+from core.reading.series.align import LONGEST_HOLIDAY, Panel
 from core.reading.series.history import History
 from core.reading.words import plain
 

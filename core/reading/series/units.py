@@ -26,9 +26,12 @@ SURELY_PERCENT, SURELY_DECIMAL = 1.5, 0.45
 NOT_RETURNS = 250
 SAYS_PERCENT = re.compile(r"%\)?$|\(%|(?<![a-z])(pct|percent|PCT|PERCENT)(?![a-z])|P(ct|ercent)(?![a-z])")
 MOST_PERSISTENT = 0.8  # the wandering of returns whose autocorrelation is 0.68
-DECIMAL_OR_PERCENT = (
-    "These returns could be decimals or percentages, and cash makes that matter. Which are they?"
-)
+NO_RETURNS = "No manager has any returns. Cash, benchmarks and totals are not ranked."
+
+
+def decimal_or_percent(why: str) -> Question:
+    labels = {unit: LABELS[unit] for unit in ("decimal", "percent")}
+    return Question.about("units", f"{why} Which are they?", labels)
 
 
 def _typical(values: Floats) -> float:
@@ -127,7 +130,7 @@ def to_returns(
     mark = readback.facts["decimal"] = options.decimal or found.values.decimal_mark(found.entries.codes)
     history = history_of(found, mark, readback)
     if ranked.any() and not history.counts[ranked].any():
-        raise InputError("No manager has any returns. Cash, benchmarks and totals are not ranked.")
+        raise InputError(NO_RETURNS)
     history = replace(history, per_year=own_frequencies(history, options))
     figures = found.figures or [""] * ranked.size
     navs = (

@@ -1,1 +1,1 @@
-"""Finding the table among titles, notes and other tables."""
+"""From cells to a table with named columns."""

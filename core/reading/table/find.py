@@ -140,6 +140,6 @@ def _list_unused(rows: Ints, end: int, cells: Cells, values: Values, readback: R
         readback.skip(row + 1, "", text, "A title, note or header outside the table.")
     if (later := rows[rows >= end]).size:
         span = f"Rows {later[0] + 1} to {later[-1] + 1}"
-        readback.notes.append(
+        readback.note(
             f"{span} hold a second table, which was not read. Set the header row to read it instead."
         )
