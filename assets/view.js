@@ -60,11 +60,6 @@
     if (document.querySelector("#notice .halts")) clientside.set_props("notice", { children: null });
   }
 
-  function meaning(name, value) {
-    const stop = (wiring.stops[name] || []).find(([at]) => Math.abs(at - value) <= 1e-9 * Math.abs(at));
-    return stop ? stop[1] : { [name]: value };
-  }
-
   // Only a slow answer fades the figures: restyling the page for every quick one would make it slow.
   function showWaiting(isWaiting, justAnswered = true) {
     if (justAnswered) {
@@ -109,6 +104,16 @@
       if (drawn === asked) keepDrawn();
     });
   }
+
+  // A thumb shows its new value well before Dash would report it. Its first value is not a move.
+  function slid({ target, oldValue }) {
+    const [name, shown] = [target.closest(".dash-slider-container")?.id, target.getAttribute("aria-valuenow")];
+    if (!view || !wiring?.stops[name] || oldValue === null || oldValue === shown) return;
+    const stop = wiring.stops[name].find(([at]) => Math.abs(at - shown) <= 1e-9 * Math.abs(at));
+    apply(stop ? stop[1] : { [name]: Number(shown) });
+    keepDrawn();
+  }
+  new MutationObserver((changes) => changes.forEach(slid)).observe(document, { subtree: true, attributeFilter: ["aria-valuenow"], attributeOldValue: true });
 
   Object.assign(app, {
     written,
@@ -160,7 +165,7 @@
       }
       if (!view) return clientside.no_update;
       // Only a control that has moved changes the view, so a link's settings need not sit on a stop.
-      wiring.names.forEach((name, index) => same(values[index], lastValues[index]) || apply(meaning(name, values[index])));
+      wiring.names.forEach((name, index) => same(values[index], lastValues[index]) || apply({ [name]: values[index] }));
       lastValues = values;
       if (wiring.isDrawn) keepDrawn();
       else advance(asked, busy, (data) => clientside.set_props(`${wiring.page}-view`, { data }));

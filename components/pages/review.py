@@ -26,11 +26,7 @@ from core.report.decision import proposal_line
 from core.report.verdict import verdict
 from core.review.review import Review
 
-CONTROLS = Controls(
-    "review",
-    {name: (name, "value") for name in (*sliders.NAMES, "later")} | {"focus": ("focus", "data")},
-    is_drawn=True,
-)
+CONTROLS = Controls("review", {"later": ("later", "value"), "focus": ("focus", "data")}, is_drawn=True)
 FIGURES = ("shrinkage", "tau-posterior", "predictive")
 
 

@@ -19,7 +19,7 @@ from components.address import View
 @dataclass(frozen=True)
 class Controls:
     page: str
-    settings: dict[str, tuple[str, str]]  # a slider's or a choice's setting → its id and property
+    settings: dict[str, tuple[str, str]]  # a choice's setting → its id and property
     is_drawn: bool = False  # if so, the view goes to the page's drawing (drawing.py), and not to its store
 
     @property
@@ -35,7 +35,7 @@ class Controls:
         return [(Output(f"{self.page}-busy", "data"), True, False)]
 
     def stores(self, view: View, stops: dict[str, dict[Any, dict[str, Any]]] | None = None) -> html.Div:
-        """`stops` gives the settings that a control's value stands for, if not the setting itself."""
+        """`stops` lists a drawing's sliders, by id, with the settings that special values stand for."""
         wiring = {
             "page": self.page,
             "build": secrets.token_hex(4),
