@@ -2,7 +2,6 @@
 
 from core.errors import InputError
 from core.model.model import assess
-from core.posterior.diagnostics import ess, rhat
 from core.posterior.fit import fit
 from core.posterior.result import Posterior
 from core.records.frames import measure
@@ -10,6 +9,7 @@ from core.records.records import Records
 from core.records.simulate import seeded_platform
 from core.toolkit.conjugate import beta_binomial, nig_update, normal_normal
 from core.toolkit.cross_section import robbins, tweedie
+from core.toolkit.diagnostics import ess, rhat
 from core.toolkit.empirical_bayes import eb_normal_means
 from core.toolkit.james_stein import james_stein
 from core.toolkit.metropolis import metropolis

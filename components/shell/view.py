@@ -4,6 +4,8 @@ Each page has a store, `<page>-view`, that its callbacks draw from. The script c
 but only while no drawing is under way, so a drag repaints as it goes and always ends on the last value.
 `<page>-settled` follows once the hand has stopped, for work that is too heavy to do on the way.
 
+A page that `is_drawn` has its view sent to its drawing (drawing.py) by the same rule, and not to that store.
+
 What is typed is not listed as a control. It reaches the view through entries.py, which checks it first.
 """
 
@@ -20,7 +22,7 @@ from components.address import View
 class Controls:
     page: str
     settings: dict[str, tuple[str, str]]  # a choice's setting → its id and property
-    is_drawn: bool = False  # if so, the view goes to the page's drawing (drawing.py), and not to its store
+    is_drawn: bool = False
 
     @property
     def view(self) -> Input:

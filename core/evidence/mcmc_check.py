@@ -9,7 +9,6 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InputError
 from core.model.pooling import OnePopulation, Pool, SharedEffects
-from core.posterior.diagnostics import Diagnostics, diagnose
 from core.posterior.effects import EffectSystem
 from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import SpectralNoise
@@ -18,6 +17,7 @@ from core.posterior.result import SEED
 from core.posterior.spread import Spread
 from core.review.review import Review
 from core.toolkit.collapsed import gibbs_effects
+from core.toolkit.diagnostics import Diagnostics, diagnose
 from core.toolkit.marginal import Draws
 from core.toolkit.samplers import gibbs_hierarchical, gibbs_interweaved, hmc, metropolis_hierarchical
 

@@ -16,7 +16,9 @@ from core.posterior.propagation import Nodes
 from core.posterior.result import SEED, batch_size
 from core.posterior.system import System
 
-FEWEST_TOGETHER = 250  # setting a node up costs as much as dozens of draws
+# Setting a node up costs as much as dozens of draws. So, memory allowing, one round makes all the draws that
+# a large platform's chance of being best can need.
+DRAWS_A_ROUND, CELLS_A_ROUND = 625, 12_000_000
 LARGEST_BATCH = 4000
 MANAGERS_A_BLOCK = 2000  # times its nodes
 TIE_BREAK = 1e-4  # of a standard deviation, so that managers who are pooled completely share their wins
@@ -105,7 +107,7 @@ class Joint:
     def batches(self) -> Iterator[Floats]:
         rng, rank = np.random.default_rng(SEED), self.system.rank
         batch = min(batch_size(rank.size), LARGEST_BATCH)
-        together = -(-FEWEST_TOGETHER // batch)
+        together = -(-min(DRAWS_A_ROUND, CELLS_A_ROUND // rank.size + 1) // batch)
         pairs = batch * together // 2
         while True:
             draws = np.empty((2 * pairs, rank.size), dtype=np.float32)

@@ -6,14 +6,12 @@ each manager's scale summed out; and draws the scales.
 """
 
 import numpy as np
+from numpy.random import Generator
 
 from core.arrays import Floats, Ints, normalised
 from core.posterior.effects import EffectSystem
 from core.posterior.prior import Prior
-from core.toolkit.marginal import Draws
-
-WARM_UP = 200
-Generator = np.random.Generator
+from core.toolkit.marginal import WARM_UP, Draws
 
 
 def _pick(chances: Floats, rng: Generator) -> Ints:

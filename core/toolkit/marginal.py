@@ -15,6 +15,7 @@ from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import SpectralNoise, noise_of
 from core.posterior.prior import FEWEST_TO_LEARN, Prior
 
+WARM_UP = 200
 LOG_TAU_LIMIT = 150  # keeps τ² finite on a wild proposal
 
 

@@ -3,6 +3,7 @@
 from itertools import islice
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, checked_records
@@ -12,15 +13,13 @@ from core.posterior.families.student_t import StudentT
 from core.posterior.noise import Noise, noise_of
 from core.posterior.prior import FEWEST_TO_LEARN, ScaleMixture
 from core.toolkit.interweaving import sweeps
-from core.toolkit.marginal import Draws, Marginal
+from core.toolkit.marginal import WARM_UP, Draws, Marginal
 from core.toolkit.metropolis import metropolis
 
-WARM_UP = 200
 PROPOSAL_NU = 3
 LEAPFROG_STEPS = 10
 TARGET_ACCEPTANCE = 0.95  # high, because ln τ has a steep wall on one side and a long slope on the other
 DIVERGENT = 1000  # rise in energy
-Generator = np.random.Generator
 
 
 def _chain_count(n_iter: int, chains: int | None) -> int:

@@ -4,7 +4,7 @@ from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 
 import core
-from core.posterior.diagnostics import diagnose
+from core.toolkit.diagnostics import diagnose
 from core.toolkit.marginal import Marginal
 
 SEEDED = core.seeded_platform()
