@@ -24,7 +24,10 @@ class Candidate:
 
     @property
     def closest(self) -> list[tuple[str, float]]:
-        return closest_holdings(self.allocation.outlook, self.row, self.allocation.portfolio.current, CLOSEST)
+        allocation = self.allocation
+        return closest_holdings(allocation.outlook, [self.row], allocation.portfolio.current, CLOSEST)[
+            self.row
+        ]
 
     @property
     def usual_amount(self) -> float:

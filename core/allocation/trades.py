@@ -12,7 +12,7 @@ from core.allocation.limits import Breach, Limits
 from core.allocation.outlook import Outlook
 from core.allocation.risk import RECENT_YEARS
 from core.arrays import Floats
-from core.performance.likeness import correlations
+from core.performance.likeness import each_with_all
 
 ALIKE = 0.005  # correlations that would print as one
 Motive = Literal[
@@ -45,15 +45,23 @@ class Trade:
         return self.target - self.current
 
 
-def closest_holdings(outlook: Outlook, row: int, amounts: Floats, count: int) -> list[tuple[str, float]]:
-    """The other holders of these amounts that it moves with most, and their plain correlations with it."""
-    if (returns := outlook.review.records.returns) is None:
-        return []
+def closest_holdings(
+    outlook: Outlook, rows: list[int], amounts: Floats, count: int
+) -> dict[int, list[tuple[str, float]]]:
+    """By row, the other holders of these amounts that it moves with most, and the plain correlations."""
+    found: dict[int, list[tuple[str, float]]] = {row: [] for row in rows}
+    if not rows or (returns := outlook.review.records.returns) is None:
+        return found
     recent, names = returns.excess[-round(RECENT_YEARS * returns.per_year) :], outlook.review.records.names
-    others = np.setdiff1d(np.flatnonzero(amounts[: len(names)]), row)
-    alike, shared = correlations(recent[:, [row]], recent[:, others])
-    alike[2 * shared < shared.max(initial=0)] = np.nan  # or a short record would win by luck
-    return [(names[others[at]], float(alike[at])) for at in np.argsort(-alike)[:count] if alike[at] > 0]
+    holders = np.flatnonzero(amounts[: len(names)])
+    for row, (alike, shared) in zip(rows, each_with_all(recent[:, rows], recent[:, holders]), strict=True):
+        others = holders != row
+        # A short record would win by luck.
+        alike[~(others & (alike > 0) & (2 * shared >= shared.max(initial=0, where=others)))] = 0
+        for _ in range(min(count, int(np.count_nonzero(alike)))):
+            found[row].append((names[holders[at := alike.argmax()]], float(alike[at])))
+            alike[at] = 0
+    return found
 
 
 def _motive(buying: bool, skill: float, spread: float, pays: float, flattered: bool) -> Motive:
@@ -86,17 +94,21 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
     share = halfway * risk.volatility / (halfway @ risk.volatility)
     with_all, with_rest = risk.correlations_with(halfway)
     usual, usual_return = float(share @ estimate), float(halfway @ outlook.returns / halfway.sum())
+    usual_record, usual_correlation = share @ record, share @ with_rest
     spreads = (risk.exposures(halfway) @ estimate) * (share @ with_all - with_all)
     today = portfolio.current[: portfolio.ranked]
     risk_shares = risk.exposures(today) * risk.correlations_with(today)[0]
     notice_by, deals = trade_dates(portfolio, amounts, limits.flow)
     breaches, found = limits.breaches(portfolio.current), []
-    for row in sorted(np.flatnonzero(trade).tolist(), key=lambda row: (trade[row] > 0, -abs(trade[row]))):
-        buying, pays = bool(trade[row] > 0), outlook.returns[row] - usual_return
-        motive = _motive(buying, estimate[row] - usual, spreads[row], pays, record[row] > share @ record)
-        cures = _cured(limits, breaches, row, buying)
-        closest = closest_holdings(outlook, row, amounts, 1) if motive == "overlaps" else []
-        if motive == "overlaps" and with_rest[row] <= share @ with_rest + ALIKE:
+    skill, pays = estimate - usual, outlook.returns - usual_return
+    motives = {
+        row: _motive(trade[row] > 0, skill[row], spreads[row], pays[row], record[row] > usual_record)
+        for row in sorted(np.flatnonzero(trade).tolist(), key=lambda row: (trade[row] > 0, -abs(trade[row])))
+    }
+    closest = closest_holdings(outlook, [row for row in motives if motives[row] == "overlaps"], amounts, 1)
+    for row, motive in motives.items():
+        cures = _cured(limits, breaches, row, bool(trade[row] > 0))
+        if motive == "overlaps" and with_rest[row] <= usual_correlation + ALIKE:
             motive = "concentrated"  # it moves with the platform because it is much of it
         found.append(
             Trade(
@@ -114,7 +126,7 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
                 float(risk_shares[row]),
                 float(outlook.returns[row]) if risk.has_scale else math.nan,
                 usual_return,
-                next(iter(closest), None),
+                next(iter(closest.get(row, ())), None),
                 cures,
             )
         )

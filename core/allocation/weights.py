@@ -9,6 +9,8 @@ from core.allocation.limits import Limits
 from core.allocation.risk import Risk
 from core.arrays import Floats
 
+MOST_REFINED = 500  # managers
+
 
 @dataclass(frozen=True, eq=False)
 class Aim:
@@ -93,9 +95,12 @@ def best_amounts(aim: Aim, limits: Limits, low: Floats, high: Floats) -> Floats 
     settings.verbose, settings.direct_solve_method = False, "qdldl"
     cones = [clarabel.ZeroConeT(2 + factors), clarabel.NonnegativeConeT(4 * n + 1 + bounds.size)]
     objective = sparse.triu(risks.T @ risks, format="csc")
-    solution = clarabel.DefaultSolver(
-        objective, np.zeros(risks.shape[1]), constraints, np.eye(1, constraints.shape[0])[0], cones, settings
-    ).solve()
+    programme = objective, np.zeros(risks.shape[1]), constraints, np.eye(1, constraints.shape[0])[0], cones
+    # Refining each step doubles the time, so a large programme does without unless it fails.
+    for refined in (True,) if n <= MOST_REFINED else (False, True):
+        settings.iterative_refinement_enable = refined
+        if str((solution := clarabel.DefaultSolver(*programme, settings).solve()).status) == "Solved":
+            break
     if str(solution.status) not in ("Solved", "AlmostSolved") or solution.x[-1] <= 0:
         return None
     amounts = low.copy()

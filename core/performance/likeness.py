@@ -1,5 +1,6 @@
 """Who moves together."""
 
+from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -13,20 +14,37 @@ YOUNG = 24  # periods
 BLOCK = 700  # managers, whose products with as many again stay in the cache
 
 
+def _from_sums(
+    count: Floats, x: Floats, y: Floats, xx: Floats, yy: Floats, xy: Floats, fewest: int
+) -> Floats:
+    """The correlation. NaN with too few rows, or where either side is constant."""
+    rows = np.maximum(count, 1)
+    first, second = xx - x * x / rows, yy - y * y / rows
+    known = (count >= fewest) & (first > CONSTANT_BELOW**2 * xx) & (second > CONSTANT_BELOW**2 * yy)
+    return np.clip((xy - x * y / rows) / np.sqrt(np.where(known, first * second, np.nan)), -1, 1)
+
+
 def correlations(first: Floats, second: Floats, fewest: int = FEWEST_SHARED) -> tuple[Floats, Ints]:
     """Column by column over the rows that both have, and how many those are. Either may be one column."""
     used = ~np.isnan(first) & ~np.isnan(second)
     x, y, count = np.where(used, first, 0.0), np.where(used, second, 0.0), used.sum(axis=0)
-    sums = np.array([x.sum(axis=0), y.sum(axis=0)]) / np.sqrt(np.maximum(count, 1))
-    squares = np.array([np.einsum("ij,ij->j", each, each) for each in (x, y)])
-    spreads = squares - sums**2
-    known = (count >= fewest) & (spreads > CONSTANT_BELOW**2 * squares).all(axis=0)
-    scale = np.sqrt(np.where(known, spreads.prod(axis=0), np.nan))
-    return np.clip((np.einsum("ij,ij->j", x, y) - sums.prod(axis=0)) / scale, -1, 1), count
+    xx, yy, xy = (np.einsum("ij,ij->j", *pair) for pair in ((x, x), (y, y), (x, y)))
+    return _from_sums(count, x.sum(axis=0), y.sum(axis=0), xx, yy, xy, fewest), count
+
+
+def each_with_all(first: Floats, second: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """The `correlations` of each column of `first` with every column of `second`."""
+    (has_x, x), (has_y, y) = ((1.0 * ~np.isnan(each), np.nan_to_num(each)) for each in (first.T, second))
+    squares = y * y
+    for some in chunks(len(x), y.shape[1], 400_000):
+        count, sums, xx = np.split(np.vstack([has_x[some], x[some], x[some] ** 2]) @ has_y, 3)
+        theirs, xy = np.split(np.vstack([has_x[some], x[some]]) @ y, 2)
+        alike = _from_sums(count, sums, theirs, xx, has_x[some] @ squares, xy, FEWEST_SHARED)
+        yield from zip(alike, count, strict=True)
 
 
 def correlation_matrix(total: Floats) -> Floats:
-    return np.array([correlations(total[:, [column]], total)[0] for column in range(total.shape[1])])
+    return np.array([alike for alike, _ in each_with_all(total, total)])
 
 
 def _products(unit: Floats, family: Ints, rows: slice | Ints, columns: slice) -> Floats:

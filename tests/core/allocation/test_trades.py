@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core import InputError
+from core.allocation import weights
 from core.allocation.allocation import Allocation
 from core.allocation.candidates import NEW_MONEY, candidates_of
 from core.allocation.dealing import dealing_day
@@ -268,4 +269,13 @@ def test_a_snapshot_keeps_the_three_amounts_and_the_reasons():
     assert (managers["suggested"][trade.row], managers["reason"][trade.row]) == (
         trade.target,
         reason_for(trade),
+    )
+
+
+def test_the_solver_gives_the_same_trades_without_refining_its_steps(monkeypatch):
+    returns = varied_returns(np.random.default_rng(6), managers=60)
+    refined = allocation_with(returns=returns).suggested
+    monkeypatch.setattr(weights, "MOST_REFINED", 0)
+    assert refined.trades and allocation_with(returns=returns).suggested.amounts == pytest.approx(
+        refined.amounts
     )

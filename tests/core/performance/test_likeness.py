@@ -32,3 +32,4 @@ def test_correlations_are_pairwise_and_a_constant_has_none():
     expected = pd.DataFrame(total).corr().to_numpy()[0, :3]
     found = likeness.correlations(total[:, [0]], total)[0]
     assert found[:3] == pytest.approx(expected) and np.isnan(found[3])
+    assert likeness.correlation_matrix(total)[0] == pytest.approx(found, nan_ok=True)
