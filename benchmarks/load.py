@@ -20,15 +20,15 @@ def is_own(answer: Response, number: int) -> bool:
 
 def member(
     client: Client, number: int, view: dict, length: int, first_year: float
-) -> tuple[list[float], int]:
-    """Each move's wait for its figures, and how many answers were errors or others' data.
+) -> tuple[list[float], int, int]:
+    """Each move's wait for its figures, the drawings asked for, and the answers that were not its own.
 
     It asks as a page does: for one drawing at a time, of the latest move, and for the table and the
     explanation once the hand has rested. So a slow server meets no growing queue. No length is asked twice.
     """
     dues = time.perf_counter() + (number / USERS + np.arange(length * MOVES_A_SECOND)) / MOVES_A_SECOND
     waits: list[float] = []
-    wrong, tables = 0, []
+    drawings, wrong, tables = 0, 0, []
 
     def fill_in(moved: dict) -> bool:
         return is_own(client.call("review-settled", {"review-settled": moved}), number)
@@ -38,12 +38,13 @@ def member(
             time.sleep(max(dues[answered] - time.perf_counter(), 0))
             made = max(int(dues.searchsorted(time.perf_counter())), answered + 1)
             moved = view | {"years": first_year + made / 100}
+            drawings += 1
             wrong += not is_own(client.draw(moved), number)
             waits += list(time.perf_counter() - dues[answered:made])  # from when the hand moved
             if made == dues.size or time.perf_counter() + SETTLE_SECONDS < dues[made]:
                 time.sleep(SETTLE_SECONDS)
                 tables.append(meanwhile.submit(fill_in, moved))
-    return waits, wrong + sum(not table.result() for table in tables)
+    return waits, drawings, wrong + sum(not table.result() for table in tables)
 
 
 def heavy_work(client: Client, view: dict, length: int) -> None:
@@ -71,14 +72,15 @@ def run() -> None:
             before, spent = megabytes(process.pid), processor_seconds(process.pid)
             other = pool.submit(heavy_work, analyst, views[1], length * busy)
             runs = [pool.submit(member, clients[n], n, views[n], length, first_year) for n in range(USERS)]
-            waits, wrong = zip(*(done.result() for done in runs), strict=True)
+            waits, drawings, wrong = zip(*(done.result() for done in runs), strict=True)
             other.result()
             return [
                 name,
                 f"{np.size(waits):,}",
+                f"{sum(drawings):,}",
                 str(sum(wrong)),
                 *map(duration, np.quantile(waits, [0.5, 0.95, 1])),
-                duration((processor_seconds(process.pid) - spent) / np.size(waits)),
+                duration((processor_seconds(process.pid) - spent) / sum(drawings)),
                 f"{before:.0f} to {megabytes(process.pid):.0f} MB",
             ]
 
@@ -91,11 +93,12 @@ def run() -> None:
             [
                 "Phase",
                 "Moves",
+                "Drawings",
                 "Errors or others' data",
                 "Median",
                 "p95",
                 "Longest",
-                "Server's CPU a move",
+                "Server's CPU a drawing",
                 "Server's memory",
             ],
             (phase(*each) for each in phases),

@@ -199,11 +199,11 @@ def tau_posterior(review: Review) -> Chart:
     if review.indistinguishable:
         title = f"True skill may not vary at all {between}"
     if fixed is not None:
-        data.append(line([fixed] * 2, [0, 0.75], ACCENT, 2, cliponaxis=False))
+        data.append(line([fixed] * 2, [0, 1.02], ACCENT, 2, cliponaxis=False))
         labels.append(
             label(
                 min(fixed, end),
-                0.75,
+                1.02,
                 f"<b>Fixed at {number(fixed)}</b>",
                 ACCENT,
                 "right" if fixed > 0.75 * end else "left",
@@ -237,15 +237,7 @@ def predictive(review: Review) -> Chart:
     # Two storeys, so that what is true and what will be seen are never read as one thing.
     data = [
         line(across, [1.4] * 2, PALE, 1),
-        line(
-            [*close, close[-1], close[0]],
-            [*(1.4 + belief / belief.max()), 1.4, 1.4],
-            ACCENT,
-            0,
-            fill="toself",
-            fillcolor=ACCENT_WASH,
-        ),
-        line(close, 1.4 + belief / belief.max(), ACCENT, 2),
+        line(close, 1.4 + belief / belief.max(), ACCENT, 2, fill="tonexty", fillcolor=ACCENT_WASH),
         area(losses, lost / result.max(), "rgba(31,29,26,0.35)"),
         line(at, result / result.max(), INK, 2),
         line([record] * 2, [0, 2.62], GREY, 1, "dot"),
@@ -256,7 +248,7 @@ def predictive(review: Review) -> Chart:
         label(later.mean[0], 1, f"<b>{when}</b>", INK, "center"),
         label(
             0,
-            0.3,
+            max(lost.max() / result.max(), 0.1),
             f"Loss {chance(review.chance_of_loss)}",
             INK,
             "right" if low < -0.12 * (high - low) else "left",
