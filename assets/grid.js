@@ -7,11 +7,19 @@
   const collator = new Intl.Collator("en-GB", { numeric: true });
   const grids = new Map(); // by id: the API, and whatever is waiting for the open cell to close
 
+  // A grid can be filled before the listeners in its props are attached, as it often is in Firefox.
+  function follow(id, api) {
+    const { fitGrid, offerFilters } = window.dashAgGridFunctions;
+    grids.set(id, { api });
+    api.addEventListener("newColumnsLoaded", fitGrid);
+    for (const event of ["newColumnsLoaded", "rowDataUpdated"]) api.addEventListener(event, () => offerFilters(id));
+  }
+
   function gridNamed(id) {
     try {
       const api = window.dash_ag_grid.getApi(id);
       if (api.isDestroyed()) return undefined;
-      if (grids.get(id)?.api !== api) grids.set(id, { api });
+      if (grids.get(id)?.api !== api) follow(id, api);
       return grids.get(id);
     } catch {
       return undefined; // not drawn yet

@@ -105,8 +105,7 @@ def grid(
         event: ["fitGrid(params)"] for event in ("gridSizeChanged", "newColumnsLoaded", "firstDataRendered")
     }
     listeners |= {"cellEditingStopped": [f"cellClosed('{id}')"], "cellClicked": ["openCell(params)"]}
-    for event in ("newColumnsLoaded", "rowDataUpdated", "firstDataRendered"):
-        listeners[event] = [*listeners.get(event, []), f"offerFilters('{id}')"]
+    listeners["firstDataRendered"].append(f"offerFilters('{id}')")
     listeners["cellKeyDown"] = ["followName(params)"]
     options = {
         "theme": {"function": THEME},

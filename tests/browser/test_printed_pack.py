@@ -2,6 +2,7 @@
 
 import base64
 import re
+import zlib
 
 import numpy as np
 import pytest
@@ -52,7 +53,8 @@ def pages(browser, paper):
     options = PrintOptions()
     options.set_page_size(PAPERS[paper])
     pdf = base64.b64decode(browser.print_page(options))
-    return len(re.findall(rb"/Type /Page\b", pdf))
+    packed = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf, re.DOTALL)  # as Firefox writes them
+    return len(re.findall(rb"/Type /Page\b", b"".join([pdf, *map(zlib.decompress, packed)])))
 
 
 @pytest.mark.parametrize(("sentences", "expected"), [(2, 1), (50, 2)])

@@ -62,6 +62,9 @@ def close_tab(driver, tab):
 
 
 def errors(driver):
-    found = [entry.text for entry in driver.logged if entry.level == "error"]
+    """Less scripts that were still loading when their page was left, which Firefox alone reports."""
+    found = [
+        each.text for each in driver.logged if each.level == "error" and "Loading chunk" not in each.text
+    ]
     driver.logged.clear()
     return found

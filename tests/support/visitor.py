@@ -30,7 +30,8 @@ class Visitor:
         return self.until(lambda: self.driver.find_element("css selector", selector), selector)
 
     def text(self, selector):
-        return self.run("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
+        """Firefox answers nothing while a page is being replaced."""
+        return self.run("return document.querySelector(arguments[0])?.textContent", selector) or ""
 
     def sees(self, words, selector="#page"):
         self.until(lambda: words in self.text(selector), f"{words} in {selector}")
