@@ -25,6 +25,7 @@ def files() -> list[bytes]:
 
 
 def visit(analyst: Client, contents: list[bytes]) -> None:
+    analyst.session.headers["Connection"] = "close"  # or one worker would take every request
     for content in contents:
         assert analyst.upload(content).ok
         assert "Fund" in analyst.headline() and analyst.call("review-settled", {"review-settled": {}}).ok

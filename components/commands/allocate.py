@@ -3,14 +3,12 @@
 import json
 from argparse import Namespace
 
-from components.commands.analyse import review_for, titled
+from components.commands.inputs import review_for
+from components.commands.terminal import titled
 from components.tables.of_allocation import comparison_table, trades_table
 from core.allocation.allocation import Allocation
-from core.allocation.candidates import candidates_of
 from core.report import decision
-from core.report.trades import allocation_report, candidate_finding
-
-MOST_CANDIDATES = 10
+from core.report.trades import allocation_report, candidate_findings
 
 
 def allocate(arguments: Namespace) -> str:
@@ -25,6 +23,6 @@ def allocate(arguments: Namespace) -> str:
         said.append("\n".join([*verdict, *decision.breach_sentences(proposed)]))
         said += titled(trades_table(proposed, reasons=False))
     said += titled(comparison_table(allocation, [proposed, suggested] if proposed else [suggested]))
-    said += map(candidate_finding, candidates_of(allocation)[:MOST_CANDIDATES])
+    said += candidate_findings(allocation)
     notes = [*decision.suggestion_notes(allocation), *decision.allocation_notes(allocation)]
     return "\n\n".join([*said, "\n".join([decision.limits_in_force(allocation), *notes])])

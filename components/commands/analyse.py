@@ -1,85 +1,23 @@
 """The commands that work on one data set. Each returns what is to be printed."""
 
 import json
-import re
-import sys
 from argparse import Namespace
-from pathlib import Path
 
 import numpy as np
 
-from components.commands.plans import with_plans
+from components.commands.inputs import dataset_for, review_for
+from components.commands.terminal import titled
 from components.tables import of_readback, of_review
 from components.tables.of_book import restatements_table
-from components.tables.table import Table, as_text
-from core.book.sources import bundled, label_of, shared_options
-from core.errors import InputError
+from components.tables.table import as_text
+from core.book.sources import label_of
 from core.evidence import backtest as backtesting
-from core.meetings.slips import slips
-from core.reading.limits import MOST_BYTES
-from core.reading.options import SINGLE_OPTIONS, merged
 from core.report.backtest import backtest_design, backtest_finding
 from core.report.book import joining_notes
 from core.report.bridge import bridge_sentence
 from core.report.decision import proposal_line
 from core.report.figures import report
 from core.report.verdict import verdict
-from core.review.assumptions import Assumptions
-from core.review.dataset import Dataset, load
-from core.review.policy import Policy
-from core.review.review import Review
-from core.source import SEEDED, Bundle, Source
-
-FLAGGED = [spec for spec in (*Assumptions.specs(), *Policy.specs()) if "stored" not in spec.metadata]
-
-
-def printable(text: str) -> str:
-    """Control characters in a name would be commands to the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
-
-
-def _dataset(arguments: Namespace) -> Dataset:
-    if not all("=" in pair for pair in arguments.role):
-        raise InputError("Write --role as COLUMN=ROLE, such as --role 'Length=months'.")
-    if not all("=" in pair for pair in arguments.same):
-        raise InputError("Write --same as NAME=NAME, such as --same 'Alder LP=Alder'.")
-    options = {
-        name: getattr(arguments, name)
-        for name in (*(spec.name for spec in SINGLE_OPTIONS), "include", "exclude")
-    }
-    pairs = {"roles": arguments.role, "same": arguments.same}
-    options = merged(
-        {}, options | {name: dict(pair.rsplit("=", 1) for pair in given) for name, given in pairs.items()}
-    )
-    if not arguments.files:
-        if options:
-            raise InputError("The flags for reading a file need a FILE.")
-        return load(SEEDED)
-    from core.book.sheets import parts_of  # pandas is slow to import
-
-    sources = []
-    for path in map(Path, arguments.files):
-        with path.open("rb") as file:
-            source = Source("file", path.name, file.read(MOST_BYTES + 1), options)
-        sources += parts_of(source)
-    dataset = load(bundled(sources, shared_options(Bundle.of(source))))
-    for name, slip in slips(dataset, dataset.book.earlier_end).items():
-        print(printable(f"Check {name}: {slip}"), file=sys.stderr)
-    return dataset
-
-
-def review_for(arguments: Namespace) -> Review:
-    dataset, settings = _dataset(arguments), dict(vars(arguments))
-    for flag in (spec.name for spec in FLAGGED if "names_manager" in spec.metadata):
-        if (name := settings.get(flag)) is not None:
-            if not (ids := dataset.records.roster.ids_named([name])):
-                raise InputError(f"--{flag}: no ranked manager is named “{name}”.")
-            (settings[flag],) = ids
-    return with_plans(Review.of(dataset, settings), arguments)
-
-
-def titled(*tables: Table) -> list[str]:
-    return [f"{table.title}\n{as_text(table)}" for table in tables if len(table)]
 
 
 def fit(arguments: Namespace) -> str:
@@ -107,7 +45,7 @@ def fit(arguments: Namespace) -> str:
 
 
 def read(arguments: Namespace) -> str:
-    dataset = _dataset(arguments)
+    dataset = dataset_for(arguments)
     found, said = dataset.readback, [dataset.label]
     for source, part in zip(dataset.files, found.parts, strict=False):
         tables = (

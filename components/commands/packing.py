@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from components.commands.analyse import review_for
+from components.commands.inputs import review_for
 from components.pack.sections import NO_SECTIONS, SECTIONS, sections_in
 from core.errors import InputError
 from core.performance.performance import Performance

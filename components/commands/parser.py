@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
-from components.commands import administer, allocate, analyse, packing, performance, plans
+from components.commands import administer, allocate, analyse, inputs, packing, performance, plans
+from components.commands.terminal import printable
 from core.errors import InputError
 from core.numerals import typed_number
 from core.reading.options import COLUMN_ROLES, SINGLE_OPTIONS, Question
@@ -66,7 +67,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
 
 def _add_assumptions(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("assumptions")
-    for spec in analyse.FLAGGED:
+    for spec in inputs.FLAGGED:
         about = spec.metadata
         takes = (
             {"choices": about["choices"]}
@@ -135,7 +136,7 @@ def run(arguments: list[str]) -> int:
         if output := parsed.action(parsed):
             # In a narrower encoding, a minus sign would come out as a question mark.
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-            print(analyse.printable(output), flush=True)
+            print(printable(output), flush=True)
     except Question as question:
         message = f"{question} Answer with {' or '.join(map(_as_flags, question.answers.values()))}."
     except InputError as error:
@@ -147,5 +148,5 @@ def run(arguments: list[str]) -> int:
         message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     else:
         return 0
-    print(analyse.printable(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
     return REFUSED

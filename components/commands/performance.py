@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from components.commands.analyse import review_for, titled
+from components.commands.inputs import review_for
+from components.commands.terminal import titled
 from components.tables.of_performance import alphas_table, periods_table, returns_table
 from core.errors import InputError
 from core.performance.benchmarks import WHOLE_PLATFORM, strategy_key

@@ -20,15 +20,13 @@ from components.pack.blocks import (
 from components.pack.paper import Paper
 from components.tables import of_allocation as tables
 from core.allocation.allocation import SUGGESTED, Allocation, Plan
-from core.allocation.candidates import candidates_of
 from core.allocation.decision import Decision, hindsight
 from core.errors import InputError
 from core.report import decision as words
 from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
-from core.report.trades import candidate_finding
+from core.report.trades import candidate_findings
 from core.review.policy import Scenario
 
-MOST_CANDIDATES = 10
 IN_FULL = None  # nobody can approve a trade that is not printed
 
 
@@ -107,13 +105,8 @@ def _trades(paper: Paper) -> list[Block]:
         *or_reason(lambda: [Listing(tables.comparison_table(allocation, allocation.judged_plans))]),
         note(words.compared(allocation.review), *notes),
     ]
-    if candidates := candidates_of(allocation):
-        more = [note(f"These are {MOST_CANDIDATES} of {len(candidates):,}; Managers has every estimate.")]
-        blocks += [
-            heading("Candidates"),
-            *(Words(candidate_finding(each)) for each in candidates[:MOST_CANDIDATES]),
-        ]
-        blocks += more * (len(candidates) > MOST_CANDIDATES)
+    if said := candidate_findings(allocation):
+        blocks += [heading("Candidates"), *map(Words, said)]
     return blocks
 
 

@@ -59,7 +59,7 @@ def _raise(kind: str, where: Bools, others: np.ndarray | None = None, **figures:
 class Checks:
     managers: Group
     expected: Expectation
-    # Each manager's benchmark, or the market: monthly returns, (months, k), and names. NaN if there is none.
+    # Each manager's benchmark, or the market: names, and monthly returns, in one column if all share it.
     market: Floats = field(repr=False)
     market_names: np.ndarray
 

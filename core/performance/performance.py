@@ -50,7 +50,7 @@ class Performance:
         """The position here of each of the review's records."""
         return self.roster.positions(self.review.records.roster.ids)
 
-    def spread(self, of_ranked: Floats, otherwise: float = np.nan) -> Floats:
+    def _in_order(self, of_ranked: Floats, otherwise: float = np.nan) -> Floats:
         """Figures of the review's records, put in the order here."""
         values = np.full(len(self.roster), otherwise, dtype=float)
         values[self.ranked] = of_ranked
@@ -140,9 +140,9 @@ class Performance:
     def _checked(self) -> list[Flag]:
         post, smoothing = self.review.posterior, self.review.records.smoothing
         expected = Expectation(
-            self.spread(post.mean, float(post.mean.mean())),
-            self.spread(post.sd, 0),
-            self.spread(np.ones(len(self.ranked)) if smoothing is None else smoothing, 1),
+            self._in_order(post.mean, float(post.mean.mean())),
+            self._in_order(post.sd, 0),
+            self._in_order(np.ones(len(self.ranked)) if smoothing is None else smoothing, 1),
         )
         # NONE picks the last column: the market factor, or nothing.
         benchmarks, factors = self.cast.benchmarks, self.cast.factors
@@ -153,7 +153,8 @@ class Performance:
             [*benchmarks.roster.names, factors.roster.names[0] if len(factors) else ""], dtype=object
         )
         market = np.column_stack([benchmarks.monthly.total, fallback])
-        return Checks(self.managers, expected, market[:, self.benchmarks], names[self.benchmarks]).flags()
+        used = self.benchmarks if np.ptp(self.benchmarks) else self.benchmarks[:1]
+        return Checks(self.managers, expected, market[:, used], names[self.benchmarks]).flags()
 
     @cached_property
     def all_flags(self) -> list[Flag]:

@@ -83,7 +83,7 @@ class ProForma:
         capital[:stop] = held
         return capital
 
-    @cached_property
+    @property
     def invested(self) -> Floats:
         """The capital with each manager at the start of each row, reported on or not, (periods, k)."""
         returns = self.managers.returns

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.allocation.allocation import Allocation, Plan
-from core.allocation.candidates import EVERYONE, NEW_MONEY, Candidate
+from core.allocation.candidates import EVERYONE, NEW_MONEY, Candidate, candidates_of
 from core.allocation.trades import Trade
 from core.phrases import a_chance, decimal, listed, money, percent
 from core.report.decision import (
@@ -19,6 +19,7 @@ from core.report.decision import (
 )
 from core.report.figures import finite
 
+MOST_DESCRIBED = 10  # candidates
 OVERLAP = 0.4  # the least correlation for which one manager is named
 CURES = {
     "cap": "Above the cap on a fund",
@@ -72,6 +73,14 @@ def candidate_finding(candidate: Candidate) -> str:
         + f" It has no {' or '.join(lacks)} yet, which may flatter this estimate." * bool(lacks)
         + f" Its closest holdings, by correlation, are {listed(closest)}." * bool(closest)
     )
+
+
+def candidate_findings(allocation: Allocation) -> list[str]:
+    candidates = candidates_of(allocation)
+    more = [f"These are {MOST_DESCRIBED} of {len(candidates):,} candidates."] * (
+        len(candidates) > MOST_DESCRIBED
+    )
+    return [*map(candidate_finding, candidates[:MOST_DESCRIBED]), *more]
 
 
 def unranked_candidates(allocation: Allocation) -> str:

@@ -20,7 +20,7 @@ from core.records.records import Records
 from core.records.simulate import Simulation, simulate
 from core.source import Bundle, Source
 
-LARGE = 5000
+LARGE = 5000  # managers, above which fewer fits are kept
 
 
 @dataclass(frozen=True, eq=False)
