@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import duration, print_table, returns_file, seconds, summary_file
+from components.links import manager_path
 from tests.support.server import ROOT, Client, serving
 
 DATA: dict[str, Callable[[], bytes]] = {
@@ -65,8 +66,11 @@ def measure(content: bytes) -> dict[str, str]:
             ),
             "Weights": (lambda: ask("allocation-view", "weights"), 1),
             "Backtest": (lambda: ask("evidence-view", "backtest"), 1),
+            "Backtest of weights": (lambda: ask("evidence-view", "backtest-of-weights"), 1),
             "Sensitivity": (lambda: ask("evidence-view", "sensitivity"), 1),
             "Priors compared": (lambda: ask("evidence-view", "priors"), 1),
+            "Performance page": (lambda: client.page("performance"), 1),
+            "A manager's page": (lambda: client.page(manager_path("Fund 0-1")), 1),
             "Data page": (lambda: client.page("data"), 1),
         }
         for name, (work, repeats) in steps.items():

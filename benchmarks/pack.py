@@ -15,8 +15,10 @@ from core.evidence.kept import backtest_of, weights_backtest_of
 from core.evidence.sensitivity import sensitivity
 from core.performance.performance import Performance
 from core.platform.roster import MOST_MANAGERS
+from core.records.shared_luck import MOST_FOR_FULL_MATRIX
 from core.review.review import Review
 from tests.support.books import review_with, varied_returns
+from tests.support.worlds import returns_in
 
 MONTHS, STRATEGIES = 120, 6
 
@@ -49,7 +51,26 @@ def row(managers: int) -> list[str]:
     return [f"{managers:,}", *times, f"{(contents + html) / pages:.1f}", f"{len(page) / 1e6:.1f} MB"]
 
 
+def step(world: str, model: str) -> str:
+    """The most that an estimate moves when the 1,001st manager joins, and when the 1,000th does."""
+    most = MOST_FOR_FULL_MATRIX
+    returns = returns_in(world, np.random.default_rng(0), most + 1, MONTHS)[0]
+    reviews = (
+        review_with(returns.iloc[:, :count], confirmed=True, model=model)
+        for count in range(most - 1, most + 2)
+    )
+    below, at = np.abs(np.diff([each.posterior.mean[: most - 1] for each in reviews], axis=0)).max(axis=1)
+    return f"{at:.3f} ({below:.3f})"
+
+
 def run() -> None:
     row(8)  # imports and templates
     header = ["Managers", "Pack", "Workbook", "Pack ÷ the pages' own sums", "Size of the pack"]
-    print_table(header, map(row, (50, 250, 5000, MOST_MANAGERS)))
+    print_table(header, map(row, (50, 250, 1000, 1001, 5000, MOST_MANAGERS)))
+    print_table(
+        ["Largest move at 1,001 managers (and at 1,000)", "Full model", "Plain model"],
+        (
+            [world, step(world, "full"), step(world, "plain")]
+            for world in ("correlated", "clusters", "ragged")
+        ),
+    )
