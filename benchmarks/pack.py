@@ -52,15 +52,18 @@ def row(managers: int) -> list[str]:
 
 
 def step(world: str, model: str) -> str:
-    """The most that an estimate moves when the 1,001st manager joins, and when the 1,000th does."""
+    """The most that an estimate moves when a manager joins as the 1,001st, and as the 1,000th."""
     most = MOST_FOR_FULL_MATRIX
     returns = returns_in(world, np.random.default_rng(0), most + 1, MONTHS)[0]
-    reviews = (
-        review_with(returns.iloc[:, :count], confirmed=True, model=model)
-        for count in range(most - 1, most + 2)
-    )
-    below, at = np.abs(np.diff([each.posterior.mean[: most - 1] for each in reviews], axis=0)).max(axis=1)
-    return f"{at:.3f} ({below:.3f})"
+
+    def move(others: int) -> float:
+        before, after = (
+            review_with(returns.iloc[:, columns], confirmed=True, model=model).posterior.mean[:others]
+            for columns in (np.r_[:others], np.r_[:others, most])
+        )
+        return np.abs(after - before).max()
+
+    return f"{move(most):.3f} ({move(most - 1):.3f})"
 
 
 def run() -> None:

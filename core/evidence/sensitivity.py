@@ -16,7 +16,7 @@ from core.review.review import Review
 
 TRIAL_CORRELATION = 0.3
 # Above the first, fewer managers are tried as the most influential. Above the second, one is.
-MANY, VERY_MANY = 300, 3000
+MANY, VERY_MANY = 100, 3000
 MOST_UNSEEN = 0.1  # of the money traded, in managers whom a choice leaves unranked
 UNDECIDED = ("Not proven", "Immaterial")  # the verdicts that make no case either way
 Choices = Iterator[tuple[str, Review]]
