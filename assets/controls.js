@@ -78,7 +78,8 @@
       dropdown.tabIndex = 0;
       dropdown.setAttribute("aria-description", dropdown.closest(".field").firstChild.textContent);
     }
-    document.querySelector("#upload input")?.setAttribute("aria-label", "Upload records");
+    // Dash calls a set of tick boxes a list box, which hides the boxes themselves.
+    for (const part of document.querySelectorAll(".dash-checklist, .dash-checklist label")) ["role", "aria-selected"].forEach((name) => part.removeAttribute(name));
   }
   setInterval(labelControls, 250);
 })();

@@ -18,14 +18,17 @@
     document.body.classList.toggle("unapplied", app.isUnapplied());
   }
 
+  const read = (typed) =>
+    app
+      .post("entries", { view: app.view(), typed })
+      .then((response) => response.json())
+      .catch((error) => ({ refused: Object.fromEntries(Object.keys(typed).map((name) => [name, error.message])) }));
+
   async function send(from) {
     const typed = Object.fromEntries(from.unsent);
     if (from !== page || !from.unsent.size) return;
     from.unsent.clear();
-    const { accepted = {}, refused = {} } = await app
-      .post("entries", { view: app.view(), typed })
-      .then((response) => response.json())
-      .catch((error) => ({ refused: Object.fromEntries(Object.keys(typed).map((name) => [name, error.message])) }));
+    const { accepted = {}, refused = {} } = await read(typed);
     if (from !== page) return;
     for (const name of Object.keys(typed).filter((each) => !page.unsent.has(each))) {
       if (name in refused) page.refusals.set(name, refused[name]);
@@ -52,6 +55,8 @@
   Object.assign(app, {
     enter,
     showEntries: show,
+    readEntries: read,
+    unread: () => Object.fromEntries([...page.texts].filter(([name]) => !page.refusals.has(name))),
     typedFor: (name) => page.texts.get(name),
     refusals: () => page.refusals,
     held: () => page.held,

@@ -57,6 +57,7 @@
   // components/shell/actions.py reads this form.
   function act(button) {
     if (document.getElementById("working").textContent || isRefused()) return;
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     if (!button.dataset.applies && !app.mayDropUnapplied()) return;
     const named = button.closest("[data-submit]")?.querySelectorAll("input[name], select[name]") ?? [];
     const fields = Object.fromEntries([...named].map(({ name, value }) => [name, value]));
@@ -94,7 +95,34 @@
   });
 
   addEventListener("popstate", retrace);
-  addEventListener("beforeunload", (event) => app.isUnapplied() && event.preventDefault());
+
+  // A reload takes what is still being typed along, as the address cannot hold it until the server has read it.
+  let carried = JSON.parse(sessionStorage.getItem("typing"));
+  if (carried?.address !== location.href) carried = null;
+  sessionStorage.removeItem("typing");
+  addEventListener("beforeunload", (event) => {
+    app.finishTyping();
+    sessionStorage.setItem("typing", JSON.stringify({ address: location.href, typed: app.unread() }));
+    if (app.isUnapplied()) event.preventDefault();
+  });
+
+  async function resume(typed) {
+    const { accepted = {}, refused = {} } = await app.readEntries(typed);
+    const view = structuredClone(app.view());
+    for (const [path, value] of Object.entries(accepted)) {
+      const [name, key] = path.split(".");
+      const holder = key ? (view[name] ??= {}) : view;
+      if (value === null) delete holder[key ?? name];
+      else holder[key ?? name] = value;
+    }
+    const reason = Object.values(refused).join(" ");
+    redraw({ view, stay: true, problem: reason && `What you were typing was not used. ${reason}` });
+  }
+
+  // A page that is built again keeps the same details unfolded.
+  let unfolded = [];
+  const summaries = (fold) => [...document.querySelectorAll(`#page ${fold} > summary`)];
+  const unfoldAgain = () => summaries(".fold:not([open])").forEach((each) => unfolded.includes(each.textContent) && each.click());
 
   // Anything typed in a page that is about to be replaced would be lost with it.
   const locks = {};
@@ -103,7 +131,13 @@
     document.getElementById("page")?.toggleAttribute("inert", Object.values(locks).some(Boolean));
   }
   app.again = () => redraw({ view: app.view(), stay: true });
-  app.arrived = () => lock({ isArriving: false });
+  app.arrived = () => {
+    const typed = carried?.typed ?? {};
+    carried = null;
+    if (app.view() && Object.keys(typed).length) return void resume(typed);
+    lock({ isArriving: false });
+    requestAnimationFrame(unfoldAgain);
+  };
   app.working = (doing) => lock({ isWorking: Boolean(doing) });
 
   // Puts the page that is wanted in the address, and then asks for what is there. Only a new `path` adds to the history.
@@ -117,6 +151,7 @@
       if (wanted.view?.commentary) app.keepCommentary(wanted.view.commentary);
       if (!wanted.stay) window.scrollTo(0, 0);
     }
+    unfolded = shownPath === location.pathname ? summaries(".fold[open]").map((each) => each.textContent) : [];
     shownPath = location.pathname;
     app.forgetEntries();
     lock({ isArriving: true });

@@ -105,15 +105,15 @@ def _data_name(path: str, opened: Opened) -> list[Any]:
     dataset, saved = opened.review.dataset, opened.saved
     records = dataset.records
     facts = [counted(len(records), "manager") + unranked_in_words(dataset)]
-    if records.returns is not None:
-        facts += [
-            f"{dataset.readback.facts['start']} to {dataset.readback.facts['end']}",
-            f"cash: {dataset.readback.facts['cash']}",
-        ]
+    read, has_returns = dataset.readback.facts, records.returns is not None
+    if has_returns:
+        facts.append(f"{read['start']} to {read['end']}")
     if saved is None:
+        facts += [f"cash: {read['cash']}"] if has_returns else []
         return [html.Strong(dataset.label), *(f" · {fact}" for fact in facts)]
     changed = [f"opened with changes to its {part}, not saved" for part in workspace().unsaved(opened)[:1]]
-    return _saved_name(path, saved, *changed, dataset.label, *facts)
+    is_own = opened.has_saved_data and not dataset.simulated  # then the review's name stands for its files
+    return _saved_name(path, saved, *changed, *[dataset.label] * (not is_own), *facts)
 
 
 def _saved_name(path: str, saved: SavedReview, *more: str) -> list[Any]:

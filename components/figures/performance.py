@@ -34,6 +34,7 @@ from core.report.performance import amount, recent_dates, subject
 LOG_ABOVE = 5  # the ratio of the highest value to the lowest
 MOST_BARS, MOST_ALPHAS = 12, 14
 ROW_HEIGHT = 26
+SHORT_NAME = 14  # letters that fit in the right margin beside a figure
 TIME_MARGIN = {"l": 52, "r": 128, "t": 8, "b": 28}
 
 
@@ -80,7 +81,8 @@ def growth_chart(track: Track, real_from: np.datetime64 | None = None, marked: s
         if (known := np.flatnonzero(~np.isnan(value[:, column]))).size:
             name = safe(track.names[column], 18)
             data.append(over_time(when, value[:, column], colour, width, f"{name}: %{{y:,.1f}}"))
-            said = f"{name}<br>{decimal(value[known[-1], column], 0)}".replace("<br>", " ", len(name) < 14)
+            short = safe(track.names[column], SHORT_NAME) * (column > 0 or len(name) <= SHORT_NAME)
+            said = f"{short} {decimal(value[known[-1], column], 0)}"  # the title has a long name in full
             at[said], colours[said] = heights[known[-1], column], colour
     labels, shapes = end_labels(at, colours, span), []
     if real_from is not None and when[0] < real_from < when[-1]:
@@ -112,21 +114,10 @@ def drawdown_chart(track: Track) -> Chart:
     below = drawdowns(growth(np.r_[0, track.returns.total[:, 0]]))
     data = [over_time(when, below, ACCENT, 1.4, "%{y:.1%}", fill="tozeroy", fillcolor=ACCENT_WASH)]
     span = (min(1.08 * below.min(), -0.01), 0)
-    now = [
-        label(
-            1,
-            below[-1],
-            percent(below[-1]),
-            ACCENT,
-            level="top",
-            xref="paper",
-            xshift=4,
-            yshift=6,
-        )
-    ]
+    now = label(1, below[-1], percent(below[-1]), ACCENT, level="top", xref="paper", xshift=4, yshift=6)
     return Chart(
         f"Falls from a peak: the worst was {percent(-below.min())}",
-        time_figure(data, axis(span=span, tickformat=".1~%"), now, track.returns),
+        time_figure(data, axis(span=span, tickformat=".1~%"), [now] * bool(below[-1] < 0), track.returns),
     )
 
 

@@ -38,7 +38,7 @@ from core.report.meetings import since_findings, since_title
 from core.report.minutes import decision_finding, hindsight_finding, stale_holdings
 from core.report.proposal import judgement
 from core.report.robustness import verdict_under_others
-from core.report.verdict import NO_CASH, verdict
+from core.report.verdict import verdict
 
 MOST_TRADES, MOST_BREACHES = 6, 3
 PERIODS = {
@@ -93,7 +93,7 @@ def _results(paper: Paper) -> list[Block]:
 
 def _performance(paper: Paper) -> list[Block]:
     review, said = paper.review, verdict(paper.review)
-    warnings = [caution(*said.cautions, said.what_if, NO_CASH * (not review.cash_is_known))]
+    warnings = [caution(*said.cautions, said.what_if)]
     if not paper.has_returns:
         left = [finding(said.headline), Words(said.detail), *or_reason(lambda: _results(paper))]
         return [Columns(left, [Plot(lambda: shrinkage(review))]), *warnings]

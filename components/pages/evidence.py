@@ -27,13 +27,17 @@ from components.shell.widgets import (
 from components.tables.of_allocation import weights_backtest_table
 from components.tables.of_review import backtest_table, scores_table, sensitivity_table
 from components.workspace import Opened, review_of
+from core.allocation.allocation import Allocation
 from core.evidence.kept import backtest_of, weights_backtest_of
 from core.evidence.mcmc_check import Check, run_check, samplers_for
 from core.evidence.priors import compare_priors
 from core.evidence.sensitivity import sensitivity
 from core.phrases import percent
 from core.report.backtest import backtest_design, backtest_finding
+from core.report.decision import multiplying
+from core.report.paper import shortcut_note
 from core.report.robustness import mcmc_scope, priors_finding, priors_notes, sensitivity_finding
+from core.report.verdict import verdict
 from core.report.weights import weights_backtest_design, weights_backtest_finding
 from core.review.review import Review
 
@@ -43,31 +47,33 @@ CONTROLS = Controls("evidence", {"focus": ("evidence-focus", "value")})
 def _backtest(review: Review) -> list[Any]:
     result = backtest_of(review)
     plot = chart("winners", figures.winners(result)) if len(result.trials) > 1 else None
+    scores = small_table(backtest_table(result).without("delivered"))
     return [
         finding(backtest_finding(result)),
-        row(
-            html.Div([small_table(backtest_table(result)), notes([backtest_design(result)])]),
-            plot,
-            kind="two",
-        ),
+        plot,
+        folded("Every method's score", scores, notes([backtest_design(result)])),
     ]
 
 
 def _weights_backtest(review: Review) -> list[Any]:
     result = weights_backtest_of(review)
-    table = html.Div([small_table(weights_backtest_table(result)), notes([weights_backtest_design(result)])])
+    scores = small_table(weights_backtest_table(result))
     return [
         finding(weights_backtest_finding(result)),
-        row(table, chart("weights-earned", weights_delivered(result)), kind="two"),
+        chart("weights-earned", weights_delivered(result)),
+        folded("What each promised and delivered", scores, notes([weights_backtest_design(result)])),
     ]
 
 
 def _sensitivity(review: Review) -> list[Any]:
     result = sensitivity(review)
     plot = chart("by-tau", figures.by_tau(review)) if review.can_learn else None
+    is_shortcut = result.base.proposal and not Allocation(review).proposed
+    note = notes([shortcut_note(multiplying(Allocation(review)))]) if is_shortcut else None
+    table = html.Div([small_table(sensitivity_table(result, review).without("among")), note])
     return [
         linked_finding(sensitivity_finding(result, review), review),
-        row(small_table(sensitivity_table(result, review)), plot, kind="lead"),
+        folded("Every choice that was tried", row(table, plot, kind="lead")),
     ]
 
 
@@ -106,16 +112,11 @@ def layout(opened: Opened) -> list[Any]:
     review = opened.review
     return [
         CONTROLS.stores(opened.view),
-        page_title("Can we believe it?", review),
-        section(
-            "Backtest",
-            panel("backtest"),
-            about=("The model in use, fitted on earlier records and scored on later ones."),
-        ),
-        section(
-            "Backtest of weights",
-            panel("backtest-of-weights"),
-            about="What the suggested trades would have earned.",
+        page_title("Can we believe it?", verdict(review).what_if),
+        row(
+            section("Backtest of forecasts", panel("backtest")),
+            section("Backtest of weights", panel("backtest-of-weights")),
+            kind="two opening",
         ),
         section(
             "Sensitivity",

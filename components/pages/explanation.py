@@ -59,8 +59,7 @@ def layout(review: Review) -> html.Section:
 def contents(review: Review) -> list[Any]:
     words = html.Div(
         [
-            linked_finding(bridge_sentence(review), review),
-            html.P(place_among_peers(review)),
+            linked_finding(f"{bridge_sentence(review)} {place_among_peers(review)}", review),
             notes(step_meanings(review)),
         ]
     )

@@ -17,6 +17,8 @@ from components.shell.view import Controls
 from components.shell.widgets import (
     chart,
     choice_field,
+    finding,
+    folded,
     notes,
     number_field,
     or_reason,
@@ -49,6 +51,10 @@ NUMBERS = {
     "seed": "Seed",
 }
 CONTROLS = Controls("lab", {f"lab.{name}": (f"lab-{name}", "value") for name in ("lengths", "family")})
+WHY = (
+    "Because the best record has had the most luck. These managers are simulated, so their true skill is"
+    " known: first one platform, then many like it."
+)
 ACTIVE_NOTE = (
     "The records are taken after their corrections and net of shared luck, and the curves are for one with a"
     " typical error. Skill is a bell curve whose spread and tails are learnt from them."
@@ -111,14 +117,11 @@ def layout(opened: Opened) -> list[Any]:
         CONTROLS.stores(view),
         OPEN.store(),
         page_title("Why shrink at all?"),
-        section(
-            "Simulate a platform",
-            row(*recipe, OPEN.button("Open in Review", id="open-simulated", className="primary")),
-            panel("simulation"),
-            about=(
-                "Here the truth is known. On the left is one simulated platform; on the right, many from the"
-                " same recipe."
-            ),
+        panel("simulation"),
+        folded(
+            "Change the simulated platform",
+            row(*recipe, OPEN.button("Open in Review", id="open-simulated")),
+            is_open="lab" in view,
         ),
         section(
             "Learning the prior from the cross-section",
@@ -150,7 +153,7 @@ def _bundle(recipe: Simulation) -> Bundle:
     return Bundle.of(Source("simulated", f"Lab platform, seed {recipe.seed}", options=asdict(recipe)))
 
 
-def _simulation(recipe: Simulation) -> html.Div:
+def _simulation(recipe: Simulation) -> list[Any]:
     experiment = repeat(recipe)
     errors = Table(
         "Squared error",
@@ -163,11 +166,11 @@ def _simulation(recipe: Simulation) -> html.Div:
         ],
     )
     one = chart("lab-platform", later_results(Review(load(_bundle(recipe)))))
-    return row(
-        one,
-        html.Div([chart("winners-curse", figures.winners_curse(experiment)), small_table(errors)]),
-        kind="two",
-    )
+    return [
+        finding(WHY),
+        row(one, chart("winners-curse", figures.winners_curse(experiment)), kind="two"),
+        folded("Each estimator's error", small_table(errors)),
+    ]
 
 
 def _learning(skill: Any, noise: float, view: View) -> list[Any]:

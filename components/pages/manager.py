@@ -17,6 +17,7 @@ from components.shell.widgets import (
     data,
     finding,
     folded,
+    linked_finding,
     notes,
     or_reason,
     page_title,
@@ -34,9 +35,8 @@ from core.report import manager as about
 from core.report import performance as words
 from core.report.bridge import bridge_sentence, step_meanings
 from core.report.exposures import manager_market, market_basis, mostly_the_market
+from core.report.verdict import verdict
 from core.review.review import Review
-
-YEARS_SHOWN = 12
 
 
 def _position(roster: Roster, key: str) -> int:
@@ -96,16 +96,15 @@ def _returns(performance: Performance, manager: int) -> list[Any]:
     return [
         finding(said),
         row(plots, small_table(tables.periods_table(track, track.since(since))), kind="lead"),
+        _months(performance, manager),
     ]
 
 
-def _months(performance: Performance, manager: int) -> list[Any]:
+def _months(performance: Performance, manager: int) -> html.Details | None:
     if not performance.managers.returns.dated:
-        raise InputError("The returns have no dates. Add a column of dates to see them by month.")
-    table = tables.monthly_table(performance.track(manager))
-    recent, earlier = (table.rows_at(rows) for rows in np.split(np.arange(len(table)), [YEARS_SHOWN]))
-    rest = folded("Earlier years", small_table(earlier)) if len(earlier) else None
-    return [html.Div([small_table(recent), rest], className="months")]
+        return None
+    table = small_table(tables.monthly_table(performance.track(manager)))
+    return folded("Month by month", html.Div(table, className="months"))
 
 
 def _market(performance: Performance, manager: int) -> list[Any]:
@@ -118,16 +117,12 @@ def _market(performance: Performance, manager: int) -> list[Any]:
 
 
 def _closest(performance: Performance, manager: int) -> list[Any]:
-    said = finding(words.closest_finding(performance, manager))
-    return [said, row(small_table(tables.closest_table(performance, manager)), kind="two")]
+    said = linked_finding(words.closest_finding(performance, manager), performance.review)
+    table = row(small_table(tables.closest_table(performance, manager)), kind="two")
+    return [said, folded("The closest managers", table)]
 
 
-SECTIONS = {
-    "Returns": _returns,
-    "Month by month": _months,
-    "Is it the market?": _market,
-    "Closest managers": _closest,
-}
+SECTIONS = {"Returns": [_returns], "What does it move with?": [_market, _closest]}
 
 
 def layout(opened: Opened, key: str) -> list[Any]:
@@ -148,7 +143,7 @@ def layout(opened: Opened, key: str) -> list[Any]:
             **data(query=f"focus={id}"),
         )
         top = [
-            page_title(about.manager_headline(review), review, to_review),
+            page_title(about.manager_headline(review), verdict(review).caveats, to_review),
             *latest,
             row(or_reason(lambda: _evolution(review)), terms, kind="lead" if terms else "lead alone"),
             _why(review),
@@ -163,6 +158,6 @@ def layout(opened: Opened, key: str) -> list[Any]:
     if manager is None:
         return top
     return top + [
-        section(title, html.Div(or_reason(partial(build, performance, manager))))
-        for title, build in SECTIONS.items()
+        section(title, *(html.Div(or_reason(partial(build, performance, manager))) for build in parts))
+        for title, parts in SECTIONS.items()
     ]

@@ -16,6 +16,7 @@ from components.shell.widgets import aria, download_link, notes, page_title, pan
 from components.workspace import Opened, workspace
 from core.errors import InputError
 from core.report.paper import LONGEST_COMMENTARY, NO_COMMENTARY, checked_commentary
+from core.report.verdict import verdict
 
 CONTROLS = Controls("pack", {})
 DISCARD = Action("discard", "Updating…")
@@ -63,7 +64,7 @@ def layout(opened: Opened) -> list[Any]:
     ticks = dcc.Checklist(choices, _chosen(opened), id="sections", inline=True)
     return [
         CONTROLS.stores(opened.view),
-        page_title("What goes to the committee?", opened.review, *downloads),
+        page_title("What goes to the committee?", verdict(opened.review).what_if, *downloads),
         html.Div(panel("pack-standing"), **aria(live="polite")),
         notes([ABOUT_PRINTING]),
         _commentary(opened),

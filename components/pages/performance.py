@@ -7,6 +7,7 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
+from components.access.identity import current_user
 from components.address import View
 from components.figures import performance as figures
 from components.history import performance_of
@@ -14,6 +15,7 @@ from components.links import link_to
 from components.pages import since
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.notices import redraw
+from components.shell.switch import example_link
 from components.shell.widgets import (
     chart,
     choice_field,
@@ -84,7 +86,7 @@ def _opening(performance: Performance) -> list[Any]:
     has_choice = len(performance.cast.benchmarks) > (performance.benchmark != NONE)
     choice = _benchmark_field(performance, WHOLE_PLATFORM, "Benchmark") if has_choice else None
     return [
-        page_title(words.platform_headline(performance), None, choice),
+        page_title(words.platform_headline(performance), "", choice),
         finding(words.platform_detail(performance)),
         html.P(words.platform_cautions(performance), className="caveats"),
         row(
@@ -123,27 +125,22 @@ def _money(performance: Performance) -> list[Any]:
     ]
 
 
-def _falls(performance: Performance) -> list[Any]:
+def _falls_and_overlaps(performance: Performance) -> list[Any]:
     track, worst = performance.platform, tables.worst_months_table(performance)
-    return [
-        finding(words.drawdown_finding(track)),
-        row(
-            chart("drawdown", figures.drawdown_chart(track)),
-            small_table(worst) if len(worst) else None,
-            kind="two low",
-        ),
-    ]
-
-
-def _together(performance: Performance) -> list[Any]:
-    matrix = (
-        small_table(tables.correlations_table(performance)) if len(performance.groups.names) > 1 else None
+    falls = row(
+        chart("drawdown", figures.drawdown_chart(track)),
+        small_table(worst) if len(worst) else None,
+        kind="two low",
     )
-    pairs = small_table(tables.pairs_table(performance)) if performance.closest_pairs else None
-    return [
-        linked_finding(words.likeness_finding(performance), performance.review),
-        folded("Correlations", pairs, matrix, notes([words.likeness_basis(performance)])),
-    ]
+    said, folds = [words.drawdown_finding(track)], [folded("Falls, and the worst months", falls)]
+    if len(performance.roster) > 1:
+        pairs = small_table(tables.pairs_table(performance)) if performance.closest_pairs else None
+        matrix = (
+            small_table(tables.correlations_table(performance)) if len(performance.groups.names) > 1 else None
+        )
+        said.append(words.likeness_finding(performance))
+        folds.append(folded("Who moves together", pairs, matrix, notes([words.likeness_basis(performance)])))
+    return [linked_finding(" ".join(said), performance.review), *folds]
 
 
 def _market_choices(performance: Performance) -> html.Details | None:
@@ -167,7 +164,6 @@ def _market(performance: Performance) -> list[Any]:
     said = market_finding(performance)
     betas = html.Div(
         [
-            html.H3("The platform's betas"),
             small_table(tables.betas_table(performance, performance.pro_forma.returns)),
             notes([market_basis(performance)]),
         ]
@@ -175,7 +171,7 @@ def _market(performance: Performance) -> list[Any]:
     drawn = figures.alphas_chart(performance)
     return [
         linked_finding(said, performance.review),
-        row(drawn and chart("alphas", drawn), betas, kind="two"),
+        folded("Alphas, and the platform's betas", row(drawn and chart("alphas", drawn), betas, kind="two")),
     ]
 
 
@@ -198,8 +194,7 @@ SECTIONS: list[tuple[str, Callable[[Performance], list[Any]], int]] = [
     ("Needs attention", _attention, 1),
     ("Who made the money, and where the risk is", _money, 2),
     ("Are we paying for the market?", _market_section, 1),
-    ("How bad has it been?", _falls, 1),
-    ("Who moves together", _together, 2),
+    ("Falls and overlaps", _falls_and_overlaps, 1),
     ("All managers", lambda _: [panel("all-returns")], 1),
 ]
 PANELS: dict[str, Callable[[Performance], list[Any]]] = {"market": _market, "all-returns": _all_managers}
@@ -218,11 +213,11 @@ def layout(opened: Opened) -> list[Any]:
     try:
         managers = len(performance.roster)
     except InputError as reason:
-        to_data = html.A("Go to the Data page", href=link_to("/data"), className="page-link")
+        to_data = html.A("Go to the Data page", href=link_to("/data"), className="button page-link")
         return [
             page_title("How did we do?"),
             html.P(str(reason), className="reason"),
-            to_data,
+            row(to_data if current_user().is_analyst else None, example_link("performance")),
             since.layout(opened),
         ]
     return [

@@ -19,7 +19,17 @@ from components.shell.grid import (
     wire_search,
 )
 from components.shell.view import Controls
-from components.shell.widgets import aria, chart, download_link, linked, notes, row, section, setting_field
+from components.shell.widgets import (
+    aria,
+    chart,
+    download_link,
+    folded,
+    linked,
+    notes,
+    row,
+    section,
+    setting_field,
+)
 from components.tables.of_review import excluded_table, managers_table
 from components.workspace import Opened, review_of
 from core.report.decision import proposal_line
@@ -33,7 +43,7 @@ FIGURES = ("shrinkage", "tau-posterior", "predictive")
 def _verdict() -> html.Div:
     main = [html.H1(id="headline"), html.P(id="detail"), html.P(id="cautions"), html.P(id="what-if")]
     back = html.Button("Back to the best record", id="to-best", hidden=True)
-    side = [html.P(id="proposal-line"), html.P(id="basis"), back]
+    side = [html.P(id="proposal-line"), folded("How it is worked out", html.P(id="basis")), back]
     return html.Div([html.Div(main), html.Div(side, className="aside")], id="verdict", **aria(live="polite"))
 
 

@@ -22,6 +22,11 @@ def draft_link(label: Any, key: str) -> html.A:
     return html.A(label, href=f"{link_to('/data')}?{query}", className="page-link", **data(query=query))
 
 
+def example_link(path: str) -> html.A:
+    address = link_to(f"/{path}") + query_of({"data": EXAMPLE.key[:KEY_LENGTH]})
+    return html.A("Open the example book", href=address, className="button", id="open-example")
+
+
 def layout(path: str, current: View) -> html.Details:
     """The script opens each with the settings that this tab last had for it, if it has had any."""
 
@@ -54,7 +59,7 @@ def layout(path: str, current: View) -> html.Details:
         entry("Example book", "Simulated, with two meetings", {"data": EXAMPLE.key[:KEY_LENGTH]}),
         entry("Seeded platform", "Simulated", {"data": SEEDED.key[:KEY_LENGTH]}),
     ]
-    menu += [part for title, links in groups.items() if links for part in (html.H3(title), *links)]
+    menu += [part for title, links in groups.items() if links for part in (html.H2(title), *links)]
     return html.Details([html.Summary("Switch data"), html.Div(menu, className="menu")])
 
 

@@ -12,7 +12,6 @@ from components.figures.style import CONFIG, Chart, Spec
 from components.links import link_to, manager_path
 from components.tables.table import Column, Table
 from core.errors import InputError
-from core.report.verdict import verdict
 from core.review.review import Review
 
 BLANK = {
@@ -44,12 +43,9 @@ def chart(id: str, drawn: Chart | None = None, below: Any = None) -> html.Figure
     return html.Figure([caption, graph(id, drawn.figure if drawn else BLANK), below])
 
 
-def page_title(question: str, review: Review | None = None, *actions: Any) -> html.Div:
-    """With a review, it carries the cautions and what-ifs that the page's figures are subject to."""
-    said = verdict(review) if review else None
-    caveats = " ".join([*said.cautions, said.what_if]).strip() if said else ""
+def page_title(title: str, caveats: str = "", *actions: Any) -> html.Div:
     return html.Div(
-        [html.Div([html.H1(question), html.P(caveats, className="caveats")]), row(*actions)],
+        [html.Div([html.H1(title), html.P(caveats, className="caveats")]), row(*actions)],
         className="page-title",
     )
 
@@ -99,7 +95,7 @@ def linked_finding(text: str, review: Review) -> html.P:
 
 
 def notes(lines: Sequence[str]) -> html.P:
-    return html.P(" ".join(lines), className="note")
+    return html.P(" ".join(filter(None, lines)), className="note")
 
 
 def or_reason(build: Callable[[], Any]) -> Any:

@@ -16,15 +16,24 @@ from core.report.decision import over_cash
 from core.report.trades import reason_for
 
 
-def _in_money(key: str, label: str, amounts: Sequence[float] | Floats, unit: str, usual: float) -> Column:
-    """The `usual` holding sets the places."""
-    places = 0 if usual >= 1000 else 2 if usual >= 0.5 else 4
-    return Column(key, f"{label}, {unit}" if unit else label, amounts, places=places)
+def _most_places(amounts: Floats) -> int:
+    """About four figures of a usual amount."""
+    usual = np.abs(amounts[amounts != 0]).mean() if amounts.any() else 1
+    return 0 if usual >= 1000 else 2 if usual >= 0.5 else 4
 
 
-def _money(key: str, label: str, amounts: Sequence[float] | Floats, portfolio: Portfolio) -> Column:
-    usual = portfolio.total / np.count_nonzero(portfolio.current) if portfolio.total else 1
-    return _in_money(key, label, amounts, portfolio.roster.money, usual)
+def _money(
+    unit: str, places: int | None = None, **columns: tuple[str, Sequence[float] | Floats]
+) -> list[Column]:
+    """Each key has a label and amounts. By default, all get the fewest places that any of them needs."""
+    if places is None:
+        every = np.nan_to_num(np.concatenate([amounts for _, amounts in columns.values()]))
+        most = _most_places(every)
+        places = next((at for at in range(most) if np.allclose(every, every.round(at), rtol=0)), most)
+    return [
+        Column(key, f"{label}, {unit}" if unit else label, amounts, places=places)
+        for key, (label, amounts) in columns.items()
+    ]
 
 
 def _day(day: date | None) -> str:
@@ -57,13 +66,19 @@ def holdings_table(allocation: Allocation, with_suggestion: bool = True) -> Tabl
         1 if len(ids) <= 100 else 2 if len(ids) <= 2000 else 4,
     )
     suggested = allocation.suggested.amounts if with_suggestion else np.full(len(portfolio), np.nan)
+    capital, *planned = _money(
+        portfolio.roster.money,
+        _most_places(portfolio.current),  # or the columns would change while they are typed in
+        capital=("Current", portfolio.current),
+        proposed=("Proposed", proposed),
+        suggested=("Suggested", suggested),
+    )
     columns = [
         text("name", "Manager", portfolio.roster.names),
         Column("mean", "Shrunk estimate", np.append(mean, np.full(len(portfolio) - mean.size, np.nan))),
-        _money("capital", "Current", portfolio.current, portfolio),
+        capital,
         Column("current", "Share", shares, "percent", places),
-        _money("proposed", "Proposed", proposed, portfolio),
-        _money("suggested", "Suggested", suggested, portfolio),
+        *planned,
     ]
     if portfolio.strategies:
         columns.insert(1, text("strategy", "Strategy", portfolio.roster.strategy.tolist()))
@@ -77,9 +92,12 @@ def trades_table(plan: Plan, reasons: bool = True) -> Table:
     trades, portfolio = plan.trades, plan.limits.portfolio
     columns = [
         text("name", "Manager", [trade.name for trade in trades]),
-        _money("current", "Current", [trade.current for trade in trades], portfolio),
-        _money("trade", "Trade", [trade.amount for trade in trades], portfolio),
-        _money("target", "After", [trade.target for trade in trades], portfolio),
+        *_money(
+            portfolio.roster.money,
+            current=("Current", [trade.current for trade in trades]),
+            trade=("Trade", [trade.amount for trade in trades]),
+            target=("After", [trade.target for trade in trades]),
+        ),
     ]
     for key, label in (("notice_by", "Notice by"), ("deals_on", "Deals on")):
         if any(days := [_day(getattr(trade, key)) for trade in trades]):
@@ -94,6 +112,7 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
     plans = [allocation.current, *plans]
     rows = [plan.effect.after for plan in plans]
     better = [plan.effect.chance_it_helps if plan.effect.alters_mix else np.nan for plan in plans]
+    bad_years = [float(f"{plan.bad_year:.3g}") for plan in plans]
     figures = [
         Column(
             "return",
@@ -105,7 +124,7 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
         Column("volatility", "Volatility", [row.volatility for row in rows], "percent", 1),
         Column("sharpe", "Sharpe ratio", [row.sharpe for row in rows]),
         Column("beta", "Beta", [plan.beta for plan in plans]),
-        _money("bad_year", "Bad year (1 in 20)", [plan.bad_year for plan in plans], allocation.portfolio),
+        *_money(allocation.portfolio.roster.money, bad_year=("Bad year (1 in 20)", bad_years)),
         Column("better", "Chance it is better", better, "chance"),
     ]
     names = text("plan", "Allocation", [plan.name for plan in plans])
@@ -147,16 +166,14 @@ def decision_table(decision: Decision) -> Table:
     before, after = np.array(decision.before), np.array(decision.after)
     rows = np.argsort(after - before, kind="stable")
     rows = rows[(after != before)[rows]]
-    amounts = {"before": ("Before", before), "trade": ("Trade", after - before), "after": ("Approved", after)}
+    amounts = _money(
+        decision.money,
+        before=("Before", before[rows]),
+        trade=("Trade", (after - before)[rows]),
+        after=("Approved", after[rows]),
+    )
     return Table(
-        "Approved trades",
-        [
-            text("name", "Manager", [decision.names[row] for row in rows]),
-            *(
-                _in_money(key, label, each[rows], decision.money, before.mean())
-                for key, (label, each) in amounts.items()
-            ),
-        ],
+        "Approved trades", [text("name", "Manager", [decision.names[row] for row in rows]), *amounts]
     )
 
 

@@ -50,7 +50,6 @@ def effects_table(changes: Changes) -> Table:
             f"on_{figure}",
             f"Effect on its {figure}",
             [getattr(each, figure, np.nan) for each in effects],
-            places=3,
         )
         for figure in ("record", "estimate")
     ]
@@ -67,7 +66,7 @@ def since_table(since: Since) -> Table:
         Column("now", "Estimate now", review.posterior.mean[rows], places=places),
         Column("moved", "Move", since.moved, places=places),
         *(
-            Column(cause, CAUSE_LABELS[cause], step, places=places)
+            Column(cause, CAUSE_LABELS[cause], step, places=places, folded=True)
             for cause, step in (since.causes or {}).items()
         ),
     ]
@@ -75,8 +74,8 @@ def since_table(since: Since) -> Table:
         side = np.where(outturn.delivered < outturn.low, "Below", np.where(outturn.outside, "Above", ""))
         columns += [
             Column("delivered", "Return since", outturn.delivered, "percent", 1),
-            Column("low", "Forecast low", outturn.low, "percent", 1),
-            Column("high", "Forecast high", outturn.high, "percent", 1),
-            text("outside", "Outside", side.tolist()),
+            Column("low", "Forecast low", outturn.low, "percent", 1, folded=True),
+            Column("high", "Forecast high", outturn.high, "percent", 1, folded=True),
+            text("outside", "Outside its forecast", side.tolist()),
         ]
     return Table("Since the last meeting", columns).rows_at(np.argsort(-np.abs(since.moved), kind="stable"))

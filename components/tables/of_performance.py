@@ -42,6 +42,8 @@ def periods_table(track: Track, invested: Track | None = None) -> Table:
     """A row a period, and a column a series."""
     results = track.results
     rows = {label: getattr(results, key) for key, label in PERIODS.items()}
+    if np.array_equal(results.return_ytd, results.return_12m, equal_nan=True):  # as in every December
+        del rows[PERIODS["return_ytd"]]
     for label, each in (("Since hired", invested), (f"Since {date_of(track.returns, 0)}", track)):
         if each:
             rows[label + ", a year" * bool(each.results.years[0] >= 1)] = each.overall

@@ -44,19 +44,19 @@ def _cash_subtracted(returns: Returns) -> Floats:
 
 
 def _known(readback: ReadBack, roster: Roster) -> list[Column]:
-    """Only the facts that the file gives."""
+    """Only the facts that the file gives. A mix of figures or of currencies shows without being asked for."""
     texts = {
         "Figure used": [readback.figures.get(name, "") for name in roster.names],
         "Currency": [readback.currencies.get(name, "") for name in roster.names],
         "Strategy": roster.strategy.tolist(),
     }
     columns = [
-        text(label.split()[0].lower(), label, values) for label, values in texts.items() if any(values)
+        Column(label.split()[0].lower(), label, values, "text", folded=label == "Strategy" or len(kinds) == 1)
+        for label, values in texts.items()
+        if (kinds := set(values) - {""})
     ]
-    return (
-        columns
-        if np.isnan(roster.capital).all()
-        else [*columns, Column("capital", "Capital", roster.capital)]
+    return columns + [Column("capital", "Capital", roster.capital, folded=True)] * bool(
+        np.isfinite(roster.capital).any()
     )
 
 
@@ -72,9 +72,9 @@ def _of_returns(returns: Returns) -> list[Column]:
     ]
     return [
         *ends,
-        Column("count", "Returns", raw.count, places=0),
+        Column("count", "Returns", raw.count, places=0, folded=True),
         *(
-            [Column("cash", "Cash a year", _cash_subtracted(returns), "percent")]
+            [Column("cash", "Cash a year", _cash_subtracted(returns), "percent", folded=True)]
             if returns.cash.any()
             else []
         ),
@@ -87,7 +87,7 @@ def _of_returns(returns: Returns) -> list[Column]:
 def _of_summary(summary: Summary) -> list[Column]:
     return [
         Column("sharpe", "Record", summary.record, places=3),
-        Column("years", "Years", summary.years, places=3),
+        Column("years", "Years", summary.years),
         Column("se", "Standard error", summary.se, places=3),
     ]
 

@@ -40,7 +40,7 @@ def managers_table(review: Review) -> Table:
         Column("p_best", "Chance truly best", figures["p_best"], "chance", folded=True),
     ]
     if labelled:
-        columns.append(Column("peer_rank", "Rank in strategy", figures["peer_rank"], places=0))
+        columns.append(Column("peer_rank", "Rank in strategy", figures["peer_rank"], places=0, folded=True))
     if any(remarks := _remarks(review)):
         columns.append(text("remarks", "Remarks", remarks))
     return Table("Managers", columns)

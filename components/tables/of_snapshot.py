@@ -6,6 +6,8 @@ from components.tables.table import Column, Format, Table, text
 from core.phrases import decimal
 from core.report.snapshot import Snapshot
 
+FOLDED = ("years", "p_above", "p_best")
+
 
 def snapshot_table(snapshot: Snapshot) -> Table:
     managers, places = snapshot.managers, snapshot.decimals
@@ -22,9 +24,13 @@ def snapshot_table(snapshot: Snapshot) -> Table:
         "suggested": ("Suggested", "number", 2),
     }
     figures = [
-        Column(key, label, np.array(managers[key], dtype=float), kind, digits)
+        Column(key, label, np.array(managers[key], dtype=float), kind, digits, folded=key in FOLDED)
         for key, (label, kind, digits) in shown.items()
         if key in managers
     ]
-    words = [text(key, key.capitalize(), managers[key]) for key in ("reason", "list") if key in managers]
+    words = [
+        Column(key, key.capitalize(), managers[key], "text", folded=True)
+        for key in ("reason", "list")
+        if key in managers
+    ]
     return Table("Managers, as saved", [text("name", "Manager", managers.get("name", [])), *figures, *words])

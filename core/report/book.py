@@ -33,6 +33,19 @@ def unranked_in_words(dataset: Dataset) -> str:
     )
 
 
+def reading_finding(dataset: Dataset) -> str:
+    if dataset.simulated:
+        return "The data in use is simulated, so there is no file to read back."
+    facts, roster = dataset.readback.facts, dataset.platform.roster
+    references = {name for name, kind in zip(roster.names, roster.kind, strict=True) if kind != "manager"}
+    left_out = [each.name for each in dataset.records.excluded if each.name not in references]
+    ranked = f"Shortlist ranks {counted(len(dataset.records), 'manager')}"
+    leaves = f"It leaves out {listed(left_out, 3)}." if left_out else "Nobody is left out."
+    if dataset.records.returns is None:
+        return f"{ranked}, from a summary of their records. {leaves}"
+    return f"{ranked}, on returns from {facts['start']} to {facts['end']}. {leaves} Cash: {facts['cash']}."
+
+
 def joining_notes(book: Book, flags: bool = False) -> list[str]:
     """With `flags`, each near match comes with the flag that accepts it."""
     notes = []

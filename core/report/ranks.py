@@ -11,18 +11,20 @@ def list_findings(ranking: Ranking) -> list[str]:
         ("Shortlist", "above", ranking.shortlist),
         ("Watch list", "below", ranking.watch_list),
     ):
-        claim = f"truly {side} {review.number(review.hurdle)}"
-        rate = f"{review.policy.false_picks:g}%"
+        hurdle, rate = review.number(review.hurdle), f"{review.policy.false_picks:g}%"
         if not members.size:
-            sentences.append(f"{title}: empty. No one can be called {claim} with false picks held to {rate}.")
+            sentences.append(
+                f"{title}: empty. No one can be called truly {side} {hurdle} with false picks held to {rate}."
+            )
             continue
         named = [review.records.names[member] for member in members[:8]]
         named = named[: 3 if sum(map(len, named)) > 200 else None]
         more = f" and {members.size - len(named):,} more" if members.size > len(named) else ""
-        limit = counted(ranking.false_at_worst(members, side), "manager")
+        limit = ranking.false_at_worst(members, side)
+        with_bad_luck = f"; with bad luck, {limit:,} could be" * (limit > 0 and members.size > 2)
         sentences.append(
-            f"{title}: {counted(members.size, 'manager')} {claim} ({', '.join(named)}{more}). At most {rate}"
-            f" are expected to be false picks; the 95% limit is {limit}."
+            f"{title}: {counted(members.size, 'manager')} probably {side} {hurdle}"
+            f" ({', '.join(named)}{more}). Expect at most {rate} of such picks to be wrong{with_bad_luck}."
         )
     return sentences
 

@@ -27,6 +27,10 @@ class Verdict:
     def what_if(self) -> str:
         return f"What if: {'; '.join(self.departures)}." if self.departures else ""
 
+    @property
+    def caveats(self) -> str:
+        return " ".join([*self.cautions, self.what_if]).strip()
+
     def sentences(self) -> list[str]:
         return list(filter(None, [self.headline, self.detail, *self.cautions, self.what_if, self.basis]))
 
@@ -90,7 +94,7 @@ def _due_diligence(review: Review) -> str | None:
 
 
 def _cautions(review: Review) -> list[str]:
-    cautions, post = [], review.posterior
+    cautions, post = [NO_CASH] * (not review.cash_is_known), review.posterior
     if not review.can_learn:
         funds = len(review.records) if review.model.plain else review.records.pooled.size
         few = counted(funds, "manager" if funds == len(review.records) else "separate fund")
@@ -171,8 +175,6 @@ def _basis(review: Review) -> str:
         )
     if (market := review.posterior.market) is not None:
         parts.append(f"Their shared market is expected to earn {decimal(market)} (prior {_premium(review)}).")
-    if not review.cash_is_known:
-        parts.append(NO_CASH)
     return " ".join(parts)
 
 

@@ -106,7 +106,6 @@ def test_a_proposal_is_said_edited_and_kept(visitor, file, tmp_path):
 
 def test_bands_and_a_candidate(visitor, file):
     with_book(visitor, file)
-    visitor.click("details:has(#bands) summary")
     visitor.click(f"#bands [row-id={id_of('Macro')}] [col-id=band_high]")
     visitor.keys("10%", Keys.ENTER)
     visitor.sees("the band of 0% to 10% on Macro", "#weights-summary")

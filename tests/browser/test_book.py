@@ -61,6 +61,7 @@ def test_parts_are_added_matched_edited_and_removed(visitor, file):
     visitor.keys("6", Keys.ENTER)
     visitor.apply()
     visitor.sees("Facts edited here", "#parts")
+    visitor.click("#records-unfold")
     visitor.until(lambda: visitor.column("records", "capital", 3) == ["5.00", "6.00", "7.00"])
     visitor.until(lambda: visitor.shows("#facts-strategy"))
     visitor.redrawn_by(lambda: visitor.click("[aria-label='Remove Facts edited here']"))

@@ -22,13 +22,11 @@ def test_the_bridge_follows_the_focus_and_the_model(visitor, file):
         visitor.click("#reset")
         visitor.until(lambda before=before: [visitor.drawn(name) for name in FIGURES] == before)
 
-    visitor.click(".fold summary")
     visitor.type("#premium", "0")
     visitor.sees("shared market expected to earn 0.00", "#what-if")
     visitor.click("#other-model")
     visitor.sees("the plain model", "#what-if")
     visitor.sees("normal", "#prior-readout")
-    visitor.click(".fold summary")
     visitor.redrawn_by(lambda: visitor.click("#other-model"))
     visitor.sees("prior 0.00 ± 0.25", "#basis")
     assert "model" not in visitor.driver.current_url

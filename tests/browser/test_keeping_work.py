@@ -35,6 +35,9 @@ def test_save_takes_unapplied_changes_and_apply_keeps_the_review(visitor):
     visitor.write(visitor.option("correlation"), "0,3")
     visitor.redrawn_by(lambda: visitor.keys(Keys.ENTER))
     assert "Q1 · version 1" in visitor.text("#data-name") and "not saved" in visitor.text("#data-name")
+    visitor.until(lambda: visitor.shows(visitor.option("correlation")), "the settings stay unfolded")
+    visitor.tick("Example C")
+    visitor.until(lambda: visitor.shows("#unapplied"))
     for at in (0, 400):  # with the "Read…" notice up
         assert visitor.run(
             "scrollTo(0, arguments[0]); const button = document.getElementById('apply-options');"
@@ -140,6 +143,35 @@ def test_back_changes_the_page_and_undoes_nothing(visitor):
     assert visitor.value("#hurdle") == "0.9"
     visitor.go("allocation")
     visitor.sees("51.0%", visitor.cell("weights", 0, "current"))
+
+
+def test_a_reload_keeps_what_is_still_being_typed(visitor):
+    visitor.go("allocation")
+    visitor.click(visitor.cell("weights", 0, "capital"))
+    visitor.keys("51")
+    visitor.driver.refresh()
+    visitor.at(f"capital.{id_of('Manager 19')}=51")
+    visitor.arrived()
+    visitor.write("#set-confidence", "most")
+    visitor.driver.refresh()
+    visitor.sees("What you were typing was not used", "#notice")
+    visitor.until(lambda: visitor.unfolded("#weights").location_once_scrolled_into_view)
+    visitor.sees("51.0%", visitor.cell("weights", 0, "current"))
+
+
+def test_deleting_a_review_asks_before_it_drops_unapplied_changes(visitor):
+    visitor.read(SUMMARY)
+    visitor.go("data")
+    visitor.save("Q1")
+    visitor.tick("Example C")
+    visitor.click("#saved-reviews button")
+    visitor.until(lambda: alert_is_present()(visitor.driver)).accept()
+    second = visitor.until(lambda: alert_is_present()(visitor.driver))
+    assert "not applied yet" in second.text
+    second.dismiss()
+    visitor.apply()
+    visitor.sees("It leaves out Example C.")
+    assert "Q1" in visitor.text("#saved-reviews")
 
 
 def test_nothing_drops_unapplied_changes_without_asking(visitor, file):

@@ -54,7 +54,7 @@ def test_a_member_opens_the_analysts_link_after_a_restart(new_browser, other_bro
                 analyst.click("#saved-reviews button")
                 alert = analyst.until(lambda: alert_is_present()(driver))
                 getattr(alert, answer)()
-                analyst.sees("First quarter" if answer == "dismiss" else "Nothing has been saved")
+                analyst.sees("First quarter" if answer == "dismiss" else "Deleted", "body")
             member.open().sees("no saved review")
 
 

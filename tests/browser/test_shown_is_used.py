@@ -35,7 +35,7 @@ def test_a_new_column_outranks_an_answer_and_a_length_outranks_a_column(visitor,
     visitor.write(visitor.option("record_years"), "7,5")
     visitor.apply()
     visitor.sees("1.020", visitor.cell("records", 0, "sharpe"))
-    visitor.sees("7.500", visitor.cell("records", 0, "years"))
+    visitor.sees("7.50", visitor.cell("records", 0, "years"))
 
 
 def test_another_sheet_drops_the_old_ones_ticks(visitor, tmp_path):

@@ -54,7 +54,7 @@ def test_page_one_asks_for_the_proposal_and_names_the_limit_that_it_breaks():
     assert "The first notice is due by 14 February 2018" in decision  # 45 days before 31 March
     assert f"{names[2]} is closed to new money, so $58m cannot be added" in decision
     assert page.select_one(".key-figures dd").text == "$400m" and page.select(".signatures")
-    assert [names[0], "50.00", "−50.00", "0.00", "2018-02-14", "2018-03-31"] in rows(
+    assert [names[0], "50", "−50", "0", "2018-02-14", "2018-03-31"] in rows(
         page.select_one("#trades"), "Proposed trades"
     )
 

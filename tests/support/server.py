@@ -1,7 +1,6 @@
 """A real server on loopback, and a client that speaks to it as a page does."""
 
 import base64
-import json
 import os
 import re
 import socket
@@ -87,10 +86,9 @@ class Client:
 
     def call(self, trigger, values, output=""):
         """Runs the callback that `trigger` starts. `values` maps a component's id to its property's value."""
-        name = trigger if isinstance(trigger, str) else f'"{next(iter(trigger))}"'
 
         def is_trigger(each):
-            return each["id"] == name or (each["id"].startswith("{") and name in each["id"])
+            return each["id"] == trigger
 
         callback = next(
             each
@@ -100,7 +98,7 @@ class Client:
 
         def filled(each):
             if each["id"].startswith("{"):
-                return [{"id": trigger, "property": each["property"], "value": 1}] if is_trigger(each) else []
+                return []
             return each | {"value": values.get(f"{each['id']}.{each['property']}", values.get(each["id"]))}
 
         outputs = [
@@ -108,7 +106,6 @@ class Client:
             for each in callback["output"].strip(".").split("...")
         ]
         changed = next(each["property"] for each in callback["inputs"] if is_trigger(each))
-        trigger_id = trigger if isinstance(trigger, str) else json.dumps(trigger, separators=(",", ":"))
         body = {
             "output": callback["output"],
             "outputs": (
@@ -120,7 +117,7 @@ class Client:
             ),
             "inputs": [filled(each) for each in callback["inputs"]],
             "state": [filled(each) for each in callback["state"]],
-            "changedPropIds": [f"{trigger_id}.{changed}"],
+            "changedPropIds": [f"{trigger}.{changed}"],
         }
         return self.session.post(f"{self.url}_dash-update-component", json=body, timeout=300)
 
@@ -151,7 +148,7 @@ class Client:
         return self.save(name, view).json()["sideUpdate"]["redraw"]["data"]["view"]
 
     def delete(self, token):
-        return self.call({"delete": token}, {"opened-view": {}})
+        return self.press("delete", choice=token)
 
     def draw(self, view):
         return self.session.post(f"{self.url}drawing/review", json=view, timeout=300)

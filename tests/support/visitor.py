@@ -36,16 +36,26 @@ class Visitor:
     def sees(self, words, selector="#page"):
         self.until(lambda: words in self.text(selector), f"{words} in {selector}")
 
+    def unfolded(self, selector):
+        """The element, with any fold that hides it opened."""
+        element = self.find(selector)
+        self.run(
+            "for (let part = arguments[0]; part; part = part.parentElement) if (!part.matches('summary')"
+            " && part.parentElement?.matches('.fold:not([open])')) part.parentElement.firstChild.click()",
+            element,
+        )
+        return element
+
     def click(self, selector):
         def attempt():
-            element = self.driver.find_element("css selector", selector)
+            element = self.unfolded(selector)
             self.run("arguments[0].scrollIntoView({block: 'center'})", element)
             return element.is_displayed() and not element.click()
 
         self.until(attempt, selector)
 
     def type(self, selector, text):
-        field = self.find(selector)
+        field = self.unfolded(selector)
         field.send_keys(Keys.CONTROL, "a")
         field.send_keys(text, Keys.ENTER)
 

@@ -10,13 +10,14 @@ from components.shell.widgets import download_link, page_title
 from components.workspace import Opened
 from core.allocation.allocation import Allocation
 from core.errors import InputError
+from core.report.verdict import verdict
 
 __all__ = ["ENTRY_READERS", "layout", "register"]
 
 
 def layout(opened: Opened) -> list[Any]:
     packs = download_link("Committee pack", "pack.html", primary=True), download_link("Workbook", "pack.xlsx")
-    title = page_title("What do we trade?", opened.review, *packs)
+    title = page_title("What do we trade?", verdict(opened.review).caveats, *packs)
     try:
         allocation = Allocation(opened.review)
     except InputError as reason:

@@ -11,14 +11,13 @@ from components.address import View
 from components.history import decisions_of
 from components.pages.allocation.settings import CONTROLS
 from components.shell.actions import Action, Press, form
-from components.shell.notices import redraw
+from components.shell.notices import notice, redraw
 from components.shell.widgets import (
     choice_field,
     field,
     finding,
     folded,
     notes,
-    row,
     section,
     small_table,
     text_input,
@@ -43,17 +42,21 @@ SAVE_FIRST = "A decision is recorded on a saved review. Save this one on the Dat
 log = logging.getLogger("shortlist")
 
 
-def _minute(decision: Decision) -> list[Any]:
+def _minute(decision: Decision, *remarks: str) -> list[Any]:
     table = decision_table(decision)
     return [
         html.P(f"{decision_finding(decision)} Why: {decision.reason}"),
-        notes([f"At the time: {decision.finding}"]),
-        folded("The trades that were approved", small_table(table)) if len(table) else None,
+        folded(
+            "What was approved, and what was expected of it",
+            html.P(decision.finding),
+            small_table(table) if len(table) else None,
+            notes(remarks),
+        ),
     ]
 
 
 def warning() -> html.Div:
-    return html.Div(id="stale-holdings")
+    return html.Div([html.Div(id="stale-holdings"), ADOPT.store()])
 
 
 def last_time(opened: Opened) -> html.Section | None:
@@ -63,9 +66,7 @@ def last_time(opened: Opened) -> html.Section | None:
     return section(
         "The last decision",
         finding(hindsight_finding(decision, since), "hindsight") if since else None,
-        *_minute(decision),
-        notes(hindsight_notes(since)) if since else None,
-        row(ADOPT.button("Use its holdings as the current ones", id="use-decision"), ADOPT.store()),
+        *_minute(decision, *(hindsight_notes(since) if since else [])),
     )
 
 
@@ -123,11 +124,12 @@ def register(app: Dash) -> None:
         return [*({"value": name, "label": name} for name in names), {"value": CURRENT, "label": "No trades"}]
 
     @app.callback(Output("stale-holdings", "children"), CONTROLS.view)
-    def warn(view: View) -> html.P | None:
+    def warn(view: View) -> html.Div | None:
         opened = workspace().open(view)
         decision = decisions_of(opened).last
         said = decision and stale_holdings(decision, portfolio_of(opened.review))
-        return html.P(said, className="caveats") if said else None
+        adopt = ADOPT.button("Use the approved holdings", id="use-decision")
+        return notice(said, adopt) if said else None
 
     @RECORD.handler(app, State("decision-plan", "value"))
     def record(press: Press, name: str | None) -> None:

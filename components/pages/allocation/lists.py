@@ -29,11 +29,14 @@ def layout(allocation: Allocation) -> html.Section:
     rival = review.records.roster.position(policy.rival) if policy.rival else None
     return section(
         "Shortlist and watch list",
-        row(
-            setting_field("set-hurdle", "hurdle", "Hurdle", review.hurdle, review.usual.hurdle),
-            policy_field(policy, "false_picks", "False picks allowed, %"),
-        ),
         panel("lists"),
+        folded(
+            "Change the hurdle",
+            row(
+                setting_field("set-hurdle", "hurdle", "Hurdle", review.hurdle, review.usual.hurdle),
+                policy_field(policy, "false_picks", "False picks allowed, %"),
+            ),
+        ),
         html.Div(
             folded(
                 "Every manager's range and rank", html.Div(id="ranks", className="scrolls tall", tabIndex=0)

@@ -36,25 +36,19 @@ def answer() -> html.Div:
 
 def suggested_trades(allocation: Allocation) -> html.Section:
     policy, portfolio = allocation.review.policy, allocation.portfolio
-    bands = folded(
-        "Strategy bands",
-        grid("bands", len(portfolio.strategies)),
-        is_open=bool(policy.band_low or policy.band_high),
+    bands = [html.H3("Strategy bands"), grid("bands", len(portfolio.strategies))]
+    limits = row(
+        policy_field(policy, "cap", "Cap per fund, %"),
+        policy_field(policy, "turnover", "Most capital moved, %"),
+        policy_field(policy, "ticket", in_unit("Smallest ticket", portfolio)),
+        policy_field(policy, "floor", f"Least return{decision.over_cash(allocation.review)}, %", "today's"),
+        policy_field(policy, "notice_from", "First day for notice", str(portfolio.start)),
     )
     return section(
         "Suggested trades",
-        row(
-            policy_field(policy, "cap", "Cap per fund, %"),
-            policy_field(policy, "turnover", "Most capital moved, %"),
-            policy_field(policy, "ticket", in_unit("Smallest ticket", portfolio)),
-            policy_field(
-                policy, "floor", f"Least return{decision.over_cash(allocation.review)}, %", "today's"
-            ),
-            policy_field(policy, "notice_from", "First day for notice", str(portfolio.start)),
-            download_link("Download trades", "trades.csv"),
-        ),
-        html.Div(bands, hidden=not portfolio.strategies),
+        folded("Change the limits", limits, html.Div(bands, hidden=not portfolio.strategies)),
         panel("trades"),
+        row(download_link("Download trades", "trades.csv")),
     )
 
 
@@ -90,7 +84,7 @@ def _trades(allocation: Allocation) -> list[Any]:
         if len(table)
         else finding("None."),
         notes(more * (len(table) > MOST_TRADES_SHOWN) + waits + [decision.limits_in_force(allocation)]),
-        notes(decision.allocation_notes(allocation)),
+        folded("What the figures assume", notes(decision.allocation_notes(allocation))),
     ]
 
 

@@ -43,7 +43,7 @@ def layout(allocation: Allocation) -> html.Section:
     said = text_input("instructions", "", "redeem A, trim B by 20, put 28 into C", name="said")
     name = text_input("scenario-name", "", "It shows in links", name="name")
     return section(
-        "Current, proposed and suggested",
+        "Your proposal",
         row(
             form(
                 "follow",
@@ -67,21 +67,27 @@ def layout(allocation: Allocation) -> html.Section:
                 " In Proposed, +20 and −20 are trades."
             ]
         ),
-        row(
-            form(
-                "keep-scenario",
-                field("Scenario's name", name),
-                KEEP.button("Keep as a scenario", {}, id="keep-scenario"),
+        folded(
+            "Keep it as a scenario, to compare with others",
+            row(
+                form(
+                    "keep-scenario",
+                    field("Scenario's name", name),
+                    KEEP.button("Keep as a scenario", {}, id="keep-scenario"),
+                ),
+                html.Div(id="scenarios", className="controls"),
             ),
-            html.Div(id="scenarios", className="controls"),
+            is_open=bool(policy.scenarios),
         ),
-        html.H3("A shortcut: double one manager"),
-        row(
-            manager_field("set-focus", "Manager", review, allocation.manager),
-            policy_field(policy, "multiple", "Multiply capital by"),
-            PROPOSE.button("Make this the proposal", "multiplied", id="take-multiplied"),
+        folded(
+            "What if we doubled one manager?",
+            row(
+                manager_field("set-focus", "Manager", review, allocation.manager),
+                policy_field(policy, "multiple", "Multiply capital by"),
+                PROPOSE.button("Make this the proposal", "multiplied", id="take-multiplied"),
+            ),
+            panel("proposal"),
         ),
-        panel("proposal"),
         PROPOSE.store(),
         KEEP.store(),
     )
@@ -99,9 +105,13 @@ def _verdict(allocation: Allocation) -> list[Any]:
     table = trades_table(plan, reasons=False)
     return [
         finding(judgement(allocation, decision.tabled(allocation), plan)),
-        html.P(decision.plan_detail(plan)),
         broken_limits(plan),
-        folded("Its trades and their dates", small_table(table), is_open=len(table) <= MOST_SHOWN),
+        folded(
+            "Its effect, its trades and their dates",
+            html.P(decision.plan_detail(plan)),
+            small_table(table),
+            is_open=len(table) <= MOST_SHOWN,
+        ),
     ]
 
 

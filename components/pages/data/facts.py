@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from components.shell.grid import column_defs, editable, grid, row_data, search_box
-from components.shell.widgets import download_link, notes, row
+from components.shell.widgets import download_link, folded, notes, row
 from components.tables.of_book import facts_sheet
 from components.tables.table import Table, text
 from core.book.edits import FACTS, STANDINGS, cells_of, managers_of
@@ -22,7 +22,7 @@ CHOICES = {
 HELD = "fact:"  # starts the name under which a column's edits wait to be applied
 
 
-def layout(platform: Platform, can_edit: bool) -> list[Any]:
+def layout(platform: Platform, can_edit: bool) -> html.Details:
     roster = managers_of(platform.roster)
     sheet = facts_sheet(roster)
     texts = {role: cells_of(role, roster) for role in FACTS} | {"closed": roster.standing.tolist()}
@@ -35,9 +35,9 @@ def layout(platform: Platform, can_edit: bool) -> list[Any]:
     for key in (*FACTS, *["name"] * can_rename) if can_edit else ():
         extras[key] |= editable(HELD + key, choices=CHOICES.get(key, ()), held=True)
     about = "Type or paste, then apply. Write dates as 2027-03-31."
-    return [
-        html.H3("Facts about managers"),
+    return folded(
+        "Facts about managers",
+        notes([about]) if can_edit else None,
         row(search_box("facts"), download_link("Download as a Managers sheet", "managers.xlsx")),
         grid("facts", len(table), column_defs(table, **extras), row_data(table, id=roster.ids)),
-        notes([about]) if can_edit else None,
-    ]
+    )

@@ -54,7 +54,7 @@ def fields(readback: ReadBack, options: dict[str, Any]) -> list[Any]:
     ) * (readback.facts.get("layout") == "summary")
     offered = list(filter(None, (_option_field(spec, readback, options) for spec in SINGLE_OPTIONS)))
     return [
-        notes([f"{ask}Grey text is what the reader chose. Change a setting, a role or a tick, then apply."]),
+        notes([f"{ask}Grey text is what the reader chose. Change a setting or a role, then apply."]),
         form("apply-options", *offered, kind="controls form"),
         dcc.Store(id="options-in-use", data=[each.children[1].value for each in offered]),
         OVERRIDE.store(),
@@ -64,10 +64,10 @@ def fields(readback: ReadBack, options: dict[str, Any]) -> list[Any]:
 def buttons(is_draft: bool) -> html.Div:
     other = ("Discard this file", "discard") if is_draft else ("Clear all overrides", "clear")
     return row(
-        OVERRIDE.button("Apply changes", "apply", id="apply-options", className="primary"),
+        OVERRIDE.button("Apply changes", "apply", id="apply-options"),
         OVERRIDE.button(*other, id="clear-options"),
         html.Span("Not applied yet", id="unapplied", role="status"),
-        kind="controls sticky",
+        kind="controls apply" + " pending" * is_draft,
     )
 
 

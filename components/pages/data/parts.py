@@ -41,7 +41,7 @@ def replace_part(files: list[Source], press: Press) -> None:
     _adopt(reading, spliced_in(reading.bundle, slice(at, at + 1), namesakes or parts), press)
 
 
-def listing(sources: tuple[Source, ...], readback: ReadBack, chosen: int, can_edit: bool) -> list[Any]:
+def listing(sources: tuple[Source, ...], readback: ReadBack, chosen: int, can_edit: bool) -> html.Div:
     def entry(at: int, source: Source) -> html.Li:
         label, several = label_of(source), len(sources) > 1
         buttons = [
@@ -58,12 +58,14 @@ def listing(sources: tuple[Source, ...], readback: ReadBack, chosen: int, can_ed
         said = html.Div([html.Strong(label), html.P(part_in_words(readback.of_part(at)), className="note")])
         return html.Li([said, row(*buttons)], **aria(current=str(several and at == chosen).lower()))
 
+    return html.Div(
+        [html.Ul([entry(at, source) for at, source in enumerate(sources)], id="parts"), PART.store()]
+    )
+
+
+def adder() -> html.Div:
     about = "Later months, a table of managers, references or a candidate. Where two overlap, the later wins."
-    return [
-        html.Ul([entry(at, source) for at, source in enumerate(sources)], id="parts"),
-        row(picker("Add files", "add"), notes([about])) if can_edit else None,
-        PART.store(),
-    ]
+    return row(picker("Add files", "add"), notes([about]))
 
 
 def _offer(said: str, label: str, spellings: Mapping[str, str | None], can_edit: bool) -> html.Div:

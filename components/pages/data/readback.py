@@ -21,76 +21,60 @@ from core.errors import InputError
 from core.phrases import counted
 from core.reading.readback import ReadBack
 from core.records.records import Records
-from core.source import Bundle, Source
+from core.source import Bundle
 
 
-def _tables(readback: ReadBack, records: Records | None, can_edit: bool) -> list[Any]:
-    managers, columns, skipped = (
-        records_table(readback, records),
-        columns_table(readback),
-        skipped_table(readback),
-    )
-    ranked = set(records.names if records else ())
-    names = managers.columns[0].cells
+def _managers(readback: ReadBack, records: Records | None, can_edit: bool) -> html.Div:
+    table, ranked = records_table(readback, records), set(records.names if records else ())
+    names = table.columns[0].cells
     tick = {"field": "used", "headerName": "Ranked", "cellDataType": "boolean", "width": 90}
     tick |= editable("used", held=True) if can_edit else {}
-    narrow = {"flex": 1, "minWidth": 104}
-    manager_columns = [
-        tick,
-        *column_defs(managers, reason={"flex": 4, "minWidth": 260}, **{"from": narrow, "to": narrow}),
-    ]
-    picker = editable("roles", choices=list(overrides.ROLE_CHOICES), held=True) if can_edit else {}
-    listed = [
-        html.H3("Managers"),
-        row(search_box("records")),
-        grid(
-            "records",
-            len(managers),
-            manager_columns,
-            row_data(managers, id=names, used=[name in ranked for name in names]),
-        ),
-    ]
-    plot = None
+    widths = {key: {"flex": 1.2, "minWidth": 104} for key in ("from", "to", "return")}
+    columns = column_defs(table, reason={"flex": 3, "minWidth": 220}, **widths)
+    rows = row_data(table, id=names, used=[name in ranked for name in names])
+    shown: list[Any] = [row(search_box("records")), grid("records", len(table), [tick, *columns], rows)]
     if (platform := readback.platform) and platform.returns:
-        plot = chart("coverage", coverage(platform.returns, platform.roster.names, ranked))
-    roles = [
-        html.H3("Columns"),
-        row(search_box("columns")),
-        grid(
-            "columns",
-            len(columns),
-            column_defs(columns, role=picker, name={"cellRenderer": None}),
-            row_data(columns, id=columns.columns[0].cells),
-        ),
+        drawn = coverage(platform.returns, platform.roster.names, ranked)
+        shown.append(folded("Who has data when", chart("coverage", drawn)))
+    return html.Div(shown, hidden=not len(table))
+
+
+def _columns(readback: ReadBack, can_edit: bool) -> html.Div:
+    table = columns_table(readback)
+    picker = editable("roles", choices=list(overrides.ROLE_CHOICES), held=True) if can_edit else {}
+    columns = column_defs(table, role=picker, name={"cellRenderer": None})
+    listed = grid("columns", len(table), columns, row_data(table, id=table.columns[0].cells))
+    return html.Div([html.H3(table.title), row(search_box("columns")), listed], hidden=not len(table))
+
+
+def _skipped(readback: ReadBack) -> html.Details | None:
+    if not len(table := skipped_table(readback)):
+        return None
+    cut = f"; the first {len(table):,}" if readback.skipped_count > len(table) else ""
+    columns = column_defs(table, row={"flex": 0.5, "minWidth": 70})
+    return folded(
+        f"{table.title} ({readback.skipped_count:,}{cut})",
+        grid("skipped", len(table), columns, row_data(table)),
+    )
+
+
+def _how_read(bundle: Bundle, whole: ReadBack, part: int, can_edit: bool) -> list[Any]:
+    """The files and sheets, then the settings and the columns of the one that is chosen."""
+    sources, readback = bundle.sources, whole.of_part(part)
+    options = options_of(bundle, part)
+    return [
+        parts.listing(sources, whole, part, can_edit),
+        html.H3(f"How “{label_of(sources[part])}” was read"),
+        *(overrides.fields(readback, options) if can_edit else [small_table(facts_table(readback))]),
+        _columns(readback, can_edit),
     ]
-    parts: list[Any] = [
-        html.Div(listed, hidden=not len(managers)),
-        row(html.Div(roles, hidden=not len(columns)), plot, kind="two"),
-    ]
-    if len(skipped):
-        cut = f"; the first {len(skipped):,}" if readback.skipped_count > len(skipped) else ""
-        title = f"{skipped.title} ({readback.skipped_count:,}{cut})"
-        parts += [
-            html.H3(title),
-            grid(
-                "skipped",
-                len(skipped),
-                column_defs(skipped, row={"flex": 0.5, "minWidth": 70}),
-                row_data(skipped),
-            ),
-        ]
-    return parts
 
 
-def _part(opened: Opened, sources: tuple[Source, ...]) -> int:
-    return min(part_in(opened.asides), len(sources) - 1)
+def _part(opened: Opened, bundle: Bundle) -> int:
+    return min(part_in(opened.asides), len(bundle.sources) - 1)
 
 
-def _heading(sources: tuple[Source, ...], part: int) -> html.H3 | None:
-    return html.H3(f"How “{label_of(sources[part])}” was read") if len(sources) > 1 else None
-
-
-def _draft(opened: Opened) -> html.Section:
+def of_draft(opened: Opened) -> html.Section:
     back = html.A(f"Back to {opened.review.dataset.label}", href=link_to("/data"), className="page-link")
     try:
         reading, readback = draft(str(opened.asides["draft"]), opened.view), ReadBack()
@@ -102,43 +86,40 @@ def _draft(opened: Opened) -> html.Section:
     except InputError as error:
         said = f"{error} Until this is settled, the data in use has not changed."
         problem = notice(said, *answers(error, reading.bundle.key, readback.failed_part, "page"), back)
-    bundle, part = reading.bundle, _part(opened, reading.bundle.sources)
+    part = _part(opened, reading.bundle)
     return section(
         f"Not read yet: {reading.name}",
         problem,
-        *parts.listing(bundle.sources, readback, part, True),
-        _heading(bundle.sources, part),
-        *overrides.fields(readback.of_part(part), options_of(bundle, part)),
-        *_tables(readback.of_part(part), None, True),
+        *_how_read(reading.bundle, readback, part, True),
+        _managers(readback.of_part(part), None, True),
+        _skipped(readback.of_part(part)),
+        parts.adder(),
         overrides.buttons(is_draft=True),
     )
 
 
-def layout(opened: Opened) -> html.Section:
+def layout(opened: Opened) -> html.Section | None:
     dataset, can_edit = opened.review.dataset, current_user().is_analyst
-    if "draft" in opened.asides:
-        return _draft(opened)
     if dataset.simulated:
-        return section("Read-back", about="The data in use is simulated, so there is no file to read back.")
-    part = _part(opened, dataset.files)
-    readback, options = dataset.readback.of_part(part), options_of(Bundle(dataset.files, dataset.key), part)
-    restated = dataset.book.restatements
+        return None
+    bundle, restated = Bundle(dataset.files, dataset.key), dataset.book.restatements
+    part = _part(opened, bundle)
+    readback = dataset.readback.of_part(part)
     return section(
         f"Read-back: {dataset.name}",
-        *parts.listing(dataset.files, dataset.readback, part, can_edit),
-        *parts.names(dataset.book, options.get("same", {}), can_edit),
+        *parts.names(dataset.book, options_of(bundle, part).get("same", {}), can_edit),
+        notes(dataset.readback.notes),
+        _managers(readback, dataset.records, can_edit),
         folded(
             f"Later files restate {counted(len(restated), 'return')}",
             *listing("spliced", restatements_table(restated)),
         )
         if restated
         else None,
-        notes(dataset.readback.notes),
-        _heading(dataset.files, part),
-        *(overrides.fields(readback, options) if can_edit else [small_table(facts_table(readback))]),
-        *_tables(readback, dataset.records, can_edit),
-        *facts.layout(dataset.platform, can_edit),
-        overrides.buttons(is_draft=False) if can_edit else None,
+        folded("The files, and how each was read", *_how_read(bundle, dataset.readback, part, can_edit)),
+        _skipped(readback),
+        facts.layout(dataset.platform, can_edit),
+        *([parts.adder(), overrides.buttons(is_draft=False)] if can_edit else []),
     )
 
 

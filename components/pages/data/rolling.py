@@ -7,7 +7,7 @@ from datetime import date
 
 from dash import Dash, html
 
-from components.access.identity import current_user, require_analyst
+from components.access.identity import require_analyst
 from components.address import query_of
 from components.history import decisions_of
 from components.links import link_to
@@ -96,7 +96,9 @@ def _capital(review: Review, changes: Changes | None) -> str:
     return f"Capital is now {money(total, roster.money)}, from the new files."
 
 
-def _screen(opened: Opened, saved: SavedReview) -> html.Section:
+def screen(opened: Opened) -> html.Section | None:
+    if (saved := opened.saved) is None:
+        return None
     review, before = _next_review(opened, saved), platform_saved(saved)
     changes, latest = Changes(before, review) if before else None, last_date(review.dataset.platform)
     discard = html.A("Discard", href=link_to("/data") + query_of(link_of(saved)), className="button")
@@ -122,22 +124,17 @@ def _screen(opened: Opened, saved: SavedReview) -> html.Section:
     )
 
 
-def layout(opened: Opened) -> html.Section | None:
-    saved = opened.saved
-    if (
-        not (saved and current_user().is_analyst)
-        or opened.review.dataset.simulated
-        or "draft" in opened.asides
-    ):
+def offer(opened: Opened) -> html.Div | None:
+    """Only the latest meeting of a saved review can be rolled forward."""
+    if (saved := opened.saved) is None or opened.review.dataset.simulated:
         return None
-    if is_rolling(opened):
-        return _screen(opened, saved)
-    if (latest := workspace().reviews.open(saved.token)).as_of != saved.as_of and date_of(latest) > date_of(
-        saved
-    ):
+    latest = workspace().reviews.open(saved.token)
+    if latest.as_of != saved.as_of and date_of(latest) > date_of(saved):
         return None
-    about = "Drop in the new months, or the whole updated file. What changed is shown before it is saved."
-    return section("The next meeting", row(picker("Roll forward", "roll", className="primary")), about=about)
+    about = (
+        "For the next meeting, drop in the new months or the whole updated file. You see what changed first."
+    )
+    return html.Div([row(picker("Roll forward", "roll")), notes([about])])
 
 
 def _checked_date(typed: str, review: Review, saved: SavedReview) -> str:

@@ -5,7 +5,7 @@ import secrets
 from itertools import groupby
 from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx, dcc, html
+from dash import Dash, html
 
 from components.access.identity import current_user, owner_id, require_analyst
 from components.address import View, query_of
@@ -17,7 +17,7 @@ from components.pages.data.rolling import is_rolling
 from components.shell.actions import Action, Press, form
 from components.shell.notices import redraw, tell
 from components.shell.upload import refuse
-from components.shell.widgets import aria, field, notes, section, text_input
+from components.shell.widgets import aria, data, field, notes, section, text_input
 from components.workspace import Opened, link_of, workspace
 from core.allocation.decision import last_date
 from core.errors import InputError
@@ -29,6 +29,7 @@ from core.report.verdict import verdict
 from core.storage.reviews import NameTaken, SavedReview
 
 SAVE = Action("save", "Saving…", applies=True)
+DELETE = Action("delete", "Deleting…")
 log = logging.getLogger("shortlist")
 
 
@@ -62,10 +63,8 @@ def _entry(versions: list[SavedReview]) -> html.Li:
     latest, delete = versions[0], None
     if current_user().is_analyst:
         question = f"Delete “{latest.name}”, with every meeting and version? This cannot be undone."
-        delete = dcc.ConfirmDialogProvider(
-            html.Button("Delete", **aria(label=f"Delete {latest.name}")),
-            id={"delete": latest.token},
-            message=question,
+        delete = DELETE.button(
+            "Delete", latest.token, **aria(label=f"Delete {latest.name}"), **data(confirm=question)
         )
     meetings = [
         _meeting(list(each), at == 0)
@@ -78,31 +77,25 @@ def _entry(versions: list[SavedReview]) -> html.Li:
 def save_form(opened: Opened) -> list[Any]:
     outlives_apply = {"persistence": opened.review.dataset.name, "persistence_type": "memory"}
     name = field(
-        "Name", text_input("review-name", opened.saved and opened.saved.name, name="name", **outlives_apply)
+        "Name of the review",
+        text_input("review-name", opened.saved and opened.saved.name, name="name", **outlives_apply),
     )
     button = SAVE.button("Save review", {"once": secrets.token_hex(8)}, id="save-review", className="primary")
-    kept = (
-        f"Saves {opened.review.dataset.label} with its current assumptions, its commentary and any changes"
-        " above, for everyone who can sign in. An open review that keeps its name gains a version."
-    )
+    kept = "Saves the data, settings and commentary as they stand, for everyone who can sign in."
+    again = "The same name adds a version." * bool(opened.saved)
     return [
         form("save-review", html.Div(name, className="wide"), button),
-        notes([kept, verdict(opened.review).what_if]),
+        notes([kept, again, verdict(opened.review).what_if]),
         SAVE.store(),
     ]
 
 
-def layout(opened: Opened) -> html.Section:
+def layout() -> html.Section | None:
     by_review: dict[str, list[SavedReview]] = {}
     for saved in workspace().reviews.every_version():
         by_review.setdefault(saved.token, []).append(saved)
-    can_save = current_user().is_analyst and "draft" not in opened.asides and not is_rolling(opened)
-    listing = (
-        html.Ul([_entry(each) for each in by_review.values()], id="saved-reviews")
-        if by_review
-        else html.P("Nothing has been saved yet.", className="reason")
-    )
-    return section("Saved reviews", *(save_form(opened) if can_save else []), listing)
+    listing = html.Ul([_entry(each) for each in by_review.values()], id="saved-reviews")
+    return section("Saved reviews", listing, DELETE.store()) if by_review else None
 
 
 def _applied(press: Press) -> View | None:
@@ -162,8 +155,8 @@ def _save(opened: Opened, name: str, once: str | None, token: str | None) -> Non
 
 def _without_review(view: View) -> View | None:
     """What is on the page stays there, if its data is also built in, or an upload."""
-    data = str(view.get("data"))
-    is_kept = any(key.startswith(data) for key in BUILT_IN) or workspace().uploads.find(owner_id(), data)
+    start = str(view.get("data"))
+    is_kept = any(key.startswith(start) for key in BUILT_IN) or workspace().uploads.find(owner_id(), start)
     return (
         {name: value for name, value in view.items() if name not in ("review", "version")}
         if is_kept
@@ -190,13 +183,9 @@ def register(app: Dash) -> None:
                 SAVE.button(f"Save as its version {taken.latest.version + 1}", choice, id="save-next"),
             )
 
-    @app.callback(
-        Input({"delete": ALL}, "submit_n_clicks"), State("opened-view", "data"), prevent_initial_call=True
-    )
-    def delete(_: list[int], view: dict[str, Any]) -> None:
-        if not (ctx.triggered_id and ctx.triggered[0]["value"]):  # dialogs also report when they first appear
-            return
-        user, space, token = require_analyst(), workspace(), ctx.triggered_id["delete"]
+    @DELETE.handler(app)
+    def delete(press: Press) -> None:
+        user, space, token, view = require_analyst(), workspace(), press.choice, press.view
         versions = [each for each in space.reviews.every_version() if each.token == token]
         space.reviews.delete(token)
         for version in versions:
