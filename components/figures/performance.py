@@ -103,7 +103,7 @@ def growth_chart(track: Track, real_from: np.datetime64 | None = None, marked: s
 def platform_growth(performance: Performance) -> Chart:
     track, row = performance.platform, performance.pro_forma.saved_from
     saved = None if row is None else eves(performance.managers.returns)[row]
-    drawn = growth_chart(track, saved, "Saved capital from here")
+    drawn = growth_chart(track, saved, "Pro forma ends")
     if row == 0 or track.names[0] != PLATFORM:
         return drawn
     return Chart(f"{drawn.title}, {'pro forma' if row is None else 'partly pro forma'}", drawn.figure)

@@ -77,6 +77,8 @@ def _figures(paper: Paper) -> dict[str, str]:
         returns = {
             label: getattr(paper.performance.platform.results, key)[0] for key, label in PERIODS.items()
         }
+        if returns[PERIODS["return_ytd"]] == returns[PERIODS["return_12m"]]:  # as in every December
+            del returns[PERIODS["return_ytd"]]
         found |= {label: percent(each, signed=True) for label, each in returns.items() if math.isfinite(each)}
     return found
 
@@ -144,7 +146,8 @@ def _asked(paper: Paper, plan: Plan) -> list[Block]:
         finding(paper_words.request(plan, action)),
         Words(f"{judgement(paper.allocation, action, plan)} {words.plan_detail(plan)}"),
         *or_reason(lambda: _robustness(paper, key, action)),
-        caution(stale, *broken[:MOST_BREACHES], *more, doubted),
+        caution(stale),
+        caution(*broken[:MOST_BREACHES], *more, doubted),
         _largest(trades_table(plan, reasons=not own)),
     ]
 
