@@ -1,1 +1,1 @@
-VERSION = "2.0.0"
+VERSION = "2.1.0"

@@ -32,7 +32,9 @@ class Assessment(Posterior):
     pool: Pool
     links: Links
     market: float | None = None  # the expected Sharpe ratio of the platform's common return
-    wander: Floats | None = None  # see Traits; None unless the full model has returns
+    # As in Drift; None unless the full model has returns.
+    wander: Floats | None = None
+    lasting_doubt: Floats | None = None
 
     @classmethod
     def of(cls, posterior: Posterior, links: Links, **rest: Any) -> "Assessment":
@@ -45,6 +47,12 @@ class Assessment(Posterior):
     @property
     def _contenders(self) -> Bools:
         return self.records.contenders
+
+    def weighted_sum(self, shares: Floats) -> Mixture:
+        total = super().weighted_sum(shares)
+        if self.lasting_doubt is None:
+            return total
+        return total.with_noise((shares @ (self.lasting_doubt * (self.mean - self.anchor))) ** 2)
 
     def _to_come(self, true: Mixture, years: Floats, managers: Rows) -> Mixture:
         records = self.records

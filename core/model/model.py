@@ -79,12 +79,16 @@ class Model:
         offset = np.where(links.pooled, links.gap, records.estimate)
         variance = np.where(links.pooled, records.funds.gap_variance, records.se**2) / self.stretch
         posterior = linked(pool.posterior, links.source, 1.0 * links.pooled, offset, variance, records.rank)
-        market, wander = None, None
-        if traits and isinstance(pool, SharedEffects):
-            wander = traits.wander[links.source]
-            if np.mean(traits.market**2) > SLIGHTEST_MARKET:
-                market = self.premium + float(pool.fit.effects[PREMIUM])
-        return Assessment.of(posterior, links, records=records, pool=pool, market=market, wander=wander)
+        assessment = Assessment.of(posterior, links, records=records, pool=pool)
+        if not (traits and isinstance(pool, SharedEffects)):
+            return assessment
+        has_market = np.mean(traits.market**2) > SLIGHTEST_MARKET
+        return replace(
+            assessment,
+            market=self.premium + float(pool.fit.effects[PREMIUM]) if has_market else None,
+            wander=traits.drift.wander * (1 - traits.market[links.source] ** 2),
+            lasting_doubt=links.pooled * traits.drift.stretched(self.stretch).lasting_doubt[links.source],
+        )
 
 
 def _links(records: Records) -> Links:

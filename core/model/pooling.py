@@ -126,6 +126,7 @@ class SharedEffects(Pool):
         (x, se), expected, scale = self._less_luck, self._population[0], self.system.scale
         own, normal = (x - expected) / scale, self.fit.posterior
         shaped = self.prior.posterior(own, noise_of(own, se / scale, None))
-        doubt = np.maximum(normal.sd**2 - normal.own_weight * se**2, 0)
-        whole = linked(shaped, np.arange(x.size), scale, expected, doubt, self.system.rank)
+        lasting = self.system.lasting
+        doubt = np.maximum(normal.sd**2 - lasting * normal.own_weight * se**2, 0)
+        whole = linked(shaped, np.arange(x.size), lasting * scale, expected, doubt, self.system.rank)
         return replace(whole, population=normal.population)

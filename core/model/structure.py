@@ -1,9 +1,11 @@
 """What ties the funds' true values together: a market that pays, styles, and strategies.
 
 θ = b·λ + s·(m + the strategy's effect) + τ·(κ·styles + own skill), where b is the correlation with the market
-and s = √(1 − b²). Each rival value of κ, and of the strategies' spread, is a hypothesis.
+and s = √(1 − b²). Only part of the own skill that a record shows will last. Each rival value of κ, and of
+the strategies' spread, is a hypothesis.
 """
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -55,20 +57,20 @@ def system_of_summary(x: Floats, noise: FactorNoise, groups: Floats, unit: float
     """`unit` is the size of a Sharpe point in the records' own unit."""
     plain = EffectSystem.plain(x, noise)
     hypotheses = _hypotheses([plain.hypotheses.fixed[0, 0]], 0, groups.shape[1], unit)
-    return EffectSystem(
-        x, plain.expected, plain.scale, np.column_stack([plain.skill, groups]), noise, hypotheses
-    )
+    return replace(plain, skill=np.column_stack([plain.skill, groups]), hypotheses=hypotheses)
 
 
 def system_of_returns(
     traits: Traits, groups: Floats, premium: float, premium_spread: float, stretch: float
 ) -> EffectSystem:
     rest, spread = np.sqrt(1 - traits.market**2), max(premium_spread, 1e-4)
-    scales, chances = PREMIUM_TAILS.scale_nodes()
+    drift, (scales, chances) = traits.drift.stretched(stretch), PREMIUM_TAILS.scale_nodes()
     return EffectSystem(
         traits.unsmoothed.estimate + traits.fading.correction + traits.dates,
         premium * traits.market,
-        np.sqrt(rest**2 - np.vecdot(traits.styles, traits.styles)),
+        np.sqrt((rest**2 - np.vecdot(traits.styles, traits.styles)) * drift.shown),
+        drift.lasting,
+        drift.unseen,
         np.column_stack([rest, traits.market, traits.styles, rest[:, None] * groups]),
         FactorNoise(traits.own_luck, traits.shared_luck, np.arange(rest.size)).scaled(1 / stretch),
         _hypotheses([CENTRE_SPREAD**2, spread**2], traits.styles.shape[1], groups.shape[1], 1.0),

@@ -23,6 +23,14 @@ class DenseSystem:
     def scale(self) -> Floats:
         return np.ones(self.x.size)
 
+    @property
+    def lasting(self) -> Floats:
+        return self.scale
+
+    @cached_property
+    def unseen(self) -> Floats:
+        return np.zeros(self.x.size)
+
     @cached_property
     def own(self) -> Floats:
         return 1 / (self.noise.vectors**2 @ (1 / self.noise.eigenvalues))

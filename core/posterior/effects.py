@@ -16,11 +16,13 @@ TAU_NU = 4  # of the half-t prior on τ
 
 @dataclass(frozen=True, eq=False)
 class EffectSystem:
-    """True value = `expected` + `skill` × effects + u. The factors of `noise` are further effects."""
+    """Shared skill = `expected` + `skill` × effects. The factors of `noise` are further effects."""
 
     x: Floats
     expected: Floats
     scale: Floats
+    lasting: Floats
+    unseen: Floats
     skill: Floats  # (k, effects on skill)
     noise: FactorNoise
     hypotheses: Hypotheses
@@ -31,7 +33,8 @@ class EffectSystem:
     def plain(cls, x: Floats, noise: FactorNoise) -> "EffectSystem":
         flat = np.array([[FLAT * (noise.variance.mean() + x.var())]])
         ones = np.ones(x.size)
-        return cls(x, np.median(x) * ones, ones, ones[:, None], noise, Hypotheses(np.ones(1), flat, 0 * flat))
+        centre = Hypotheses(np.ones(1), flat, 0 * flat)
+        return cls(x, np.median(x) * ones, ones, ones, 0 * ones, ones[:, None], noise, centre)
 
     @property
     def own(self) -> Floats:
@@ -90,7 +93,7 @@ class EffectSystem:
         )
 
     def disagreement(self, variances: Floats, between: Floats, managers: slice) -> Floats:
-        gain = (variances / (variances + self.own[managers]))[:, None]
+        gain = (self.lasting[managers] * variances / (variances + self.own[managers]))[:, None]
         skill = between[:, :, : self.skill.shape[1]] @ self.skill[managers].T
         return ((skill - gain * (between @ self.loadings[managers].T)) ** 2).sum(axis=1)
 
@@ -98,4 +101,5 @@ class EffectSystem:
         values, vectors = np.linalg.eigh(covariance)
         half = vectors * np.sqrt(np.maximum(values, 0))[:, None] @ vectors.mT
         shared, gain = self.skill @ half[:, : self.skill.shape[1]], variances / (variances + self.own)
-        return shared, -gain[..., None] * (self.loadings @ half), np.sqrt(gain * self.own)
+        alone = np.sqrt(self.lasting**2 * gain * self.own + self.unseen * variances)
+        return shared, -(self.lasting * gain)[..., None] * (self.loadings @ half), alone

@@ -76,12 +76,11 @@ class Propagated:
     def _population(self) -> Population:
         """Of a newcomer who is like any one of the managers."""
         size, parts = max(nodes.scales.size for nodes, _, _ in self._likely), []
+        unit = np.mean(self.system.scale**2 * (self.system.lasting**2 + self.system.unseen))
         for nodes, kept, weights in self._likely:
             shared, missing = nodes.solution.shared[kept] + self.system.expected, size - nodes.scales.size
             doubt = np.sqrt(nodes.solution.shared_variance[kept].mean(axis=1))
-            own = np.outer(nodes.taus[kept], np.resize(nodes.scales, size)) ** 2 * np.mean(
-                self.system.scale**2
-            )
+            own = unit * np.outer(nodes.taus[kept], np.resize(nodes.scales, size)) ** 2
             parts.append(
                 (
                     np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),

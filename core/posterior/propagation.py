@@ -48,9 +48,10 @@ class Nodes:
         intercept = system.expected[managers] + solution.shared[cells] - slope * (belief + variance * pull)
         remainder = np.maximum(solution.shared_variance[cells] + slope * link * variance, 0)
         remainder += system.disagreement(variance, solution.between[taus], managers)
-        result[1] = intercept + (1 + slope) * y * gain
-        result[2] = remainder + (1 + slope) ** 2 * error * gain
-        result[3] = spreads / (spreads + solution.error[cells])
+        lasting = system.lasting[managers]
+        result[1] = intercept + (lasting + slope) * y * gain
+        result[2] = remainder + (lasting + slope) ** 2 * error * gain + system.unseen[managers] * spreads
+        result[3] = lasting * spreads / (spreads + solution.error[cells])
         return result
 
 

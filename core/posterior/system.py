@@ -37,6 +37,14 @@ class System(Protocol):
         """The spread of each u, over τ."""
 
     @property
+    def lasting(self) -> Floats:
+        """True value = shared skill + this × u + skill that the record has not seen."""
+
+    @property
+    def unseen(self) -> Floats:
+        """The variance of that last part, over the variance from which the manager's u is drawn."""
+
+    @property
     def own(self) -> Floats:
         """The variance of the luck that nobody else shares."""
 
@@ -55,4 +63,4 @@ class System(Protocol):
         """The variance that `between` adds to these managers' true values, (taus, managers)."""
 
     def roots(self, variances: Floats, covariance: Floats) -> tuple[Floats, Floats, Floats]:
-        """For each τ, S, F and d: shared skill varies as Sz, and u as Fz + dε, for standard z and ε."""
+        """For each τ, S, F and d: shared skill varies as Sz, and the rest as Fz + dε, for normal z, ε."""

@@ -30,6 +30,7 @@ class Fading:
 
     correction: Floats  # takes a record to what it implies for the years ahead
     doubt: Floats  # its standard error, which all managers share
+    explained: float  # the sum of squares, in the residuals' variances
 
 
 def _by_age(age: Floats) -> Floats:
@@ -80,4 +81,5 @@ def fading_of(returns: Returns, invested_since: Days, residuals: Floats, market:
     chances = normalised(np.log(before) + 0.5 * (slopes @ score - np.linalg.slogdet(inner)[1]))[1]
     # A record is never marked up for a poor start.
     errors = np.sqrt(covariances.diagonal(axis1=1, axis2=2)) * (slopes > 0)
-    return Fading(-(chances @ np.maximum(slopes, 0)) @ flattery, chances @ errors @ flattery)
+    correction = -(chances @ np.maximum(slopes, 0)) @ flattery
+    return Fading(correction, chances @ errors @ flattery, float(chances @ slopes @ score))

@@ -17,6 +17,7 @@ from core.records.screen import Exclusion
 from core.records.smoothing import unit_deviations
 from core.records.traits import Traits, traits_of
 
+NOT_YET = np.datetime64("9999-12-31")
 MATERIAL_FACTOR, MATERIAL_CHANGE = 0.9, 0.25  # of a correction for smoothing
 
 
@@ -101,7 +102,9 @@ class Records:
         """Of the `pooled` records; None for a summary."""
         if self.returns is None:
             return None
-        since = self.roster.invested_since[self.pooled]
+        since = self.roster.invested_since
+        # All of a candidate's record comes before it is hired, unless it says when it went live.
+        since = np.where(np.isnat(since) & (self.roster.standing == "candidate"), NOT_YET, since)[self.pooled]
         return traits_of(
             self.returns.select(self.pooled), since, self.smoothing is not None, self.corr is not None
         )

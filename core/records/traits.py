@@ -7,14 +7,13 @@ import numpy as np
 from core.arrays import Floats
 from core.platform.calendar import Days
 from core.platform.returns import Returns
+from core.records.drift import Drift, drift_of
 from core.records.fading import Fading, fading_of
 from core.records.market import correlations_with_the_rest, market_of
 from core.records.smoothing import Unsmoothed, corrected, overstated_variance, unit_deviations
 from core.records.styles import styles_of
 
 ALLOWANCE = 0.07  # variance treated as common to all, for what estimated loadings miss; set on simulation
-SPELL_YEARS = 2
-PRIOR_YEARS = 20  # of evidence that nothing wanders
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,23 +22,12 @@ class Traits:
 
     unsmoothed: Unsmoothed
     fading: Fading
+    drift: Drift
     dates: Floats  # the correction for a market that was kinder or harsher in this fund's dates than in all
     market: Floats  # the correlation with the platform's common return
     styles: Floats  # (funds, styles), loadings on the other factors that funds share
     own_luck: Floats  # the variance of the record's error that no other fund shares
     shared_luck: Floats  # (funds, factors), loadings of the rest of that error
-    wander: Floats  # the variance by which a few years' Sharpe ratio strays, beyond luck
-
-
-def _wander(residuals: Floats, present: Floats, per_year: float) -> float:
-    """From how much more each fund's spells differ than luck explains. `residuals` have variance 1."""
-    starts = np.arange(len(present), 0, -max(round(SPELL_YEARS * per_year), 1))[:0:-1]
-    counts, totals = (np.add.reduceat(each, np.append(0, starts)) for each in (present, residuals))
-    periods = counts.sum(axis=0)
-    between = np.sum(totals**2 / np.maximum(counts, 1)) - np.sum(totals.sum(axis=0) ** 2 / periods)
-    exposure = np.sum(periods - (counts**2).sum(axis=0) / periods) / per_year
-    by_luck = np.count_nonzero(counts) - periods.size
-    return float(max(between - by_luck, 0) / (exposure + PRIOR_YEARS))
 
 
 def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: bool) -> Traits:
@@ -56,6 +44,7 @@ def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: b
     residual_sd = np.maximum(np.linalg.norm(residuals, axis=0) / np.sqrt(market.counts), np.sqrt(rest) / 2)
     residuals *= unsmoothed.factor
     fading = fading_of(returns, invested_since, root * residuals, market)
+    drift = drift_of(returns, residuals / residual_sd, styles / np.sqrt(rest)[:, None], fading.explained)
 
     dates = -root * unsmoothed.factor * market.from_own_dates(moves)
     # The market's luck is now that of the platform's whole history, but for the moves that were not seen.
@@ -72,14 +61,13 @@ def traits_of(returns: Returns, invested_since: Days, smoothing: bool, shared: b
             styles / np.sqrt(years)[:, None],
         ]
     )
-    wander = rest * _wander(residuals / residual_sd, present, returns.per_year)
     return Traits(
         unsmoothed,
         fading,
+        drift,
         dates,
         correlation,
         styles,
         own_luck + unsmoothed.extra_variance - overstated_variance(unsmoothed.estimate, returns.raw),
         shared_luck,
-        wander,
     )

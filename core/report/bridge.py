@@ -19,7 +19,7 @@ MEANINGS = {
     "Smoothing": "returns that follow on from each other hide some of their risk.",
     "Early years": "a fund's first years, and those before it was hired, tend to flatter.",
     "Shared luck": "the good or bad fortune that those who trade alike had together is taken out.",
-    "Pull toward peers": "what is left is still part luck, so it is blended with what such managers earn.",
+    "Pull toward peers": "what is left is part luck or may not last, so it is blended with its peers.",
 }
 
 

@@ -27,7 +27,7 @@ from core.toolkit.empirical_bayes import EmpiricalBayes, plug_in
 
 HURDLE = 0.5
 SMALL_TAU = 0.2
-EXCEPTIONAL_SHARPE = 1.5  # as an estimate: about where the chance of a losing three years falls to 1%
+EXCEPTIONAL_SHARPE = 1.5  # about where the chance of a losing three years falls to 1%
 RARE = 0.002  # the chance, over the whole platform, below which luck does not explain a record
 EXTREME = 1e5  # times the records' errors
 # The likelihood of no spread at all, against the best spread, that a one-sided 5% test would accept.
@@ -168,11 +168,10 @@ class Review:
     @cached_property
     def exceptional(self) -> Bools:
         """Records too good to be ordinary: in themselves, or beside the others."""
-        post = self.posterior
-        return (
-            (self.outlying & (post.surprise > 0))
-            | (self.records.is_sharpe & (post.mean > EXCEPTIONAL_SHARPE))
-        ) & (not self.dataset.simulated)
+        post, records = self.posterior, self.records
+        high = np.maximum(post.mean, records.estimate - 2 * records.se) > EXCEPTIONAL_SHARPE
+        apart = self.outlying & (post.surprise > 0)
+        return (apart | (records.is_sharpe & high)) & (not self.dataset.simulated)
 
     @property
     def cash_is_known(self) -> bool:

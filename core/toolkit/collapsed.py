@@ -125,6 +125,7 @@ class _Chains:
         )
         own = gain * (self.y - effects @ system.loadings.T)
         own += np.sqrt(gain * system.own) * self.rng.standard_normal(own.shape)
+        own = system.lasting * own + np.sqrt(system.unseen * variance) * self.rng.standard_normal(own.shape)
         return (system.expected + shared).mean(axis=1), self.tau.copy(), system.expected + shared + own
 
 

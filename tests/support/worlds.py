@@ -102,6 +102,18 @@ def flattered(rng, managers, ragged=True):
     return earned(truth + 0.8 * (age < 24), luck), truth, None
 
 
+def drifting(rng, managers, months=96, passing=0.7):
+    """Skill has variance 0.3, most of which forgets itself over two years. The truth is what one who knew
+    today's skill would expect of the next three years."""
+    kept, state = np.exp(-1 / 24), np.empty((months, managers))
+    state[0] = rng.standard_normal(managers)
+    for month in range(1, months):
+        state[month] = kept * state[month - 1] + np.sqrt(1 - kept**2) * rng.standard_normal(managers)
+    lasting, state = rng.normal(0.5, np.sqrt(0.3 * (1 - passing)), managers), np.sqrt(0.3 * passing) * state
+    truth = lasting + state[-1] * np.mean(kept ** np.arange(1, 37))
+    return earned(lasting + state, rng.standard_normal((months, managers))), truth, None
+
+
 # Worlds whose skill is not one normal population. Each gives returns, the truth, and labels or None.
 OTHER_WORLDS = {
     "market": lambda rng, k: market(rng, k, 0.1, 0.85),
@@ -113,8 +125,10 @@ OTHER_WORLDS = {
     "share classes": share_classes,
     "early years": flattered,
     "early years, one start": lambda rng, k: flattered(rng, k, ragged=False),
+    "drifting skill": drifting,
     "skewed skill": lambda rng, k: independent(rng, 0.1 + rng.exponential(0.4, k)),
     "two-point skill": lambda rng, k: independent(rng, np.where(rng.random(k) < 0.1, 1.5, 0.3)),
+    "equal skill": lambda rng, k: independent(rng, np.full(k, 0.5)),
     "one star": lambda rng, k: independent(rng, np.where(np.arange(k) == 0, 2.0, 0.3)),
 }
 

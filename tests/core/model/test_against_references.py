@@ -8,6 +8,7 @@ import core
 from core.model.model import Model
 from core.model.structure import PREMIUM
 from core.posterior.families import prior_named
+from core.posterior.result import Posterior
 from core.toolkit.collapsed import gibbs_effects
 from tests.support.worlds import records_in
 
@@ -21,12 +22,13 @@ def by_matrix_algebra(system, taus):
             for tail_chance, premium_variance in zip(tails.chances, tails.variances, strict=True):
                 variances = fixed + tau**2 * tied
                 variances[PREMIUM] = premium_variance
-                skill = system.skill * variances @ system.skill.T + np.diag((tau * system.scale) ** 2)
-                inverse = np.linalg.inv(skill + luck)
+                shared, own = system.skill * variances @ system.skill.T, np.diag((tau * system.scale) ** 2)
+                inverse, with_records = np.linalg.inv(shared + own + luck), shared + system.lasting * own
+                skill = shared + (system.lasting**2 + system.unseen) * own
                 density = np.sqrt(np.linalg.det(inverse)) * np.exp(-residuals @ inverse @ residuals / 2)
-                mean = system.expected + skill @ inverse @ residuals
+                mean = system.expected + with_records @ inverse @ residuals
                 premium = premium_variance * system.skill[:, PREMIUM] @ inverse @ residuals
-                square = skill @ inverse @ luck + np.outer(mean, mean)
+                square = skill - with_records @ inverse @ with_records.T + np.outer(mean, mean)
                 rows.append((chance * tail_chance * density, tau, mean, square, premium))
     weights, taus, means, squares, premiums = map(np.array, zip(*rows, strict=True))
     weights *= stats.t.pdf(taus, 4)
@@ -45,7 +47,7 @@ def test_normal_skill_against_matrix_algebra(world):
     assert post.market == pytest.approx(0.4 + premium, abs=2e-3)
     assert np.cov(post.draws(100_000).T) == pytest.approx(covariance, abs=3e-3)
     shares = np.linspace(-1, 2, 15)
-    total = post.weighted_sum(shares)
+    total = Posterior.weighted_sum(post, shares)  # given the share of skill that passes, as the algebra is
     assert (total.mean[0], total.sd[0]) == pytest.approx(
         (shares @ mean, np.sqrt(shares @ covariance @ shares)), rel=0.01
     )
@@ -69,7 +71,8 @@ def test_heavy_tails_against_a_sampler(world, family):
     )
     shares = np.eye(25)[records.sharpe.argmax()] - 1 / 25
     ends = np.quantile(theta @ shares, [0.05, 0.95])
-    assert post.weighted_sum(shares).cdf(ends[:, None])[:, 0] == pytest.approx([0.05, 0.95], abs=0.01)
+    total = Posterior.weighted_sum(post, shares)
+    assert total.cdf(ends[:, None])[:, 0] == pytest.approx([0.05, 0.95], abs=0.01)
 
 
 @pytest.mark.parametrize("world", ["clusters", "one star"])

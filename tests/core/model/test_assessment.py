@@ -112,7 +112,7 @@ def test_the_premium_moves_those_who_hold_the_market():
 def test_longer_records_are_followed_further():
     records = records_in("market", np.random.default_rng(2))[0]
     post, longer = (Model(stretch=stretch).fit(records) for stretch in (1, 1000))
-    assert (longer.sd < post.sd / 5).all()
+    assert (longer.sd < 0.6 * post.sd).all()  # what is left is the passing skill, which no average shows
     assert longer.mean == pytest.approx(records.estimate + longer.bridge["early_years"], abs=0.03)
 
 
@@ -147,6 +147,17 @@ def test_flattery_before_hiring_is_learnt():
     since = records.returns.periods[before.sum(axis=0) - 1]
     post = core.assess(with_facts(records, invested_since=since))
     assert post.bridge["early_years"] == pytest.approx(-before.mean(axis=0), abs=0.15)
+
+
+def test_a_candidate_is_discounted_as_those_who_were_hired_have_been():
+    rng = np.random.default_rng(5)
+    before = ages(rng, 60) < 12
+    records = core.measure(earned(0.3 + 1.0 * before, rng.standard_normal(before.shape)))
+    since = records.returns.periods[before.sum(axis=0) - 1]
+    since[:2] = np.datetime64("NaT")
+    status = np.array(["candidate", *["held"] * 59], dtype=object)
+    post = core.assess(with_facts(records, invested_since=since, status=status))
+    assert post.bridge["early_years"][:2] == pytest.approx([-1, 0], abs=0.15)
 
 
 def test_forecasts_of_skewed_returns_match_what_short_samples_show():

@@ -19,7 +19,7 @@ def test_ranges_hold_the_truth(world):
     least = LEAST_FOR_TOP.get(world, 0.9)
     assert top >= least - 2 * np.sqrt(least * (1 - least) / PLATFORMS)
     # Shared luck makes a platform's ranges miss together, so this many platforms leave a point of noise.
-    assert 0.91 <= everyone <= (1 if world == "one star" else 0.98)
+    assert 0.91 <= everyone <= (1 if world in ("one star", "equal skill") else 0.98)
     assert error < 1.05 * uncorrected_error
 
 

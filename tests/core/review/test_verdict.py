@@ -93,6 +93,13 @@ def test_a_short_record_that_luck_cannot_explain_is_not_called_ordinary_with_con
     assert review.intervals[1][0] > 8 and "calls for due diligence" in said(review)
 
 
+def test_a_vast_record_calls_for_due_diligence_even_if_it_is_not_believed():
+    text = "name,sharpe,years\nA,5,0.5\n" + "".join(f"M{n},0.5,20\n" for n in range(200))
+    review = review_from(text, options={"include": ["A"]}, prior="normal")
+    assert review.posterior.mean[0] < 1 and not review.outlying[0]
+    assert "calls for due diligence" in said(review)
+
+
 def test_put_sellers_get_a_caution_even_when_all_are_alike():
     returns = returns_in("clean", np.random.default_rng(0), managers=8, months=60)[0]
     text = said(review_from((0.008 + returns / 5).to_csv()))
