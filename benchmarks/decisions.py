@@ -20,7 +20,7 @@ from tests.support.worlds import OTHER_WORLDS, WORLDS, returns_in
 SEED = 2028  # used for no choice in the method
 DATA = ROOT.parent / "shared" / "data"
 PLATFORMS = 200
-DRAWS, PROGRAMS, MEETINGS = 12, 200, 11  # of the hedge funds
+DRAWS, PROGRAMS, MEETINGS = 48, 200, 11  # of the hedge funds
 REAL = ("US industries", "EDHEC indices", "Managed futures", "Trend followers")
 
 
@@ -53,8 +53,8 @@ def chances() -> None:
         "False picks: shortlist / watch list",
         "Past the 95% limit: shortlists; watch lists",
     ]
-    worlds = [("summary", True), *((world, False) for world in (*WORLDS, *OTHER_WORLDS))]
-    print_table(headers, (chances_row(w, outcomes(w, PLATFORMS, SEED, drawn)) for w, drawn in worlds))
+    for worlds, drawn in ((("summary", *WORLDS), True), ((*WORLDS, *OTHER_WORLDS), False)):
+        print_table(headers, (chances_row(w, outcomes(w, PLATFORMS, SEED, drawn)) for w in worlds))
 
 
 def mean_risk(allocation: Allocation) -> Floats:
@@ -125,7 +125,8 @@ def real_panels() -> None:
                 *(f"{each:.2f}" for each in result.delivered.sharpe),
                 " / ".join(
                     f"{each[ours] - each[equal]:+.2f}" for each in (result.promised, result.delivered.sharpe)
-                ),
+                )
+                + f" ± {2 * result.error_of_gap(ours, equal):.2f}",
             ]
             for name, result in others.items()
         ),

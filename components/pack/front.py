@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -123,16 +122,9 @@ def _largest(table: Table) -> Listing:
     return Listing(table.without("target").rows_at(rows), MOST_TRADES, "largest", "trades")
 
 
-def _doubts(paper: Paper) -> dict[str, str]:
-    found = defaultdict(list)
-    for row in paper.ranking.watch_list:
-        found[paper.review.records.names[row]].append("on the watch list")
-    for row in np.flatnonzero(paper.review.exceptional):
-        found[paper.review.records.names[row]].append("needs due diligence")
-    for row in paper.flagged:
-        labels = flag_labels(paper.performance, row).lower()
-        found[paper.performance.roster.names[row]].append(f"flagged: {labels}")
-    return {name: "; ".join(doubts) for name, doubts in found.items()}
+def _flags(paper: Paper) -> dict[str, str]:
+    names = paper.performance.roster.names if paper.flagged else ()
+    return {names[row]: flag_labels(paper.performance, row).lower() for row in paper.flagged}
 
 
 def _asked(paper: Paper, plan: Plan) -> list[Block]:
@@ -140,7 +132,7 @@ def _asked(paper: Paper, plan: Plan) -> list[Block]:
     key, action = ("proposal", "the proposal") if own else ("suggestion", "Shortlist's suggestion")
     broken = words.breach_sentences(plan)
     more = [f"And {len(broken) - MOST_BREACHES:,} more."] * (len(broken) > MOST_BREACHES)
-    doubted = paper_words.doubtful_purchases(plan, _doubts(paper))
+    doubted = paper_words.doubtful_purchases(plan, paper.ranking, _flags(paper))
     stale = stale_holdings(paper.last_decision, plan.limits.portfolio) if paper.last_decision else ""
     return [
         finding(paper_words.request(plan, action)),

@@ -111,7 +111,7 @@ def comparison_table(allocation: Allocation, plans: Sequence[Plan]) -> Table:
     """Each plan beside the current holdings. A figure that the data cannot give has no column."""
     plans = [allocation.current, *plans]
     rows = [plan.effect.after for plan in plans]
-    better = [plan.effect.chance_it_helps if plan.effect.alters_mix else np.nan for plan in plans]
+    better = [plan.effect.shown_chance if plan.effect.alters_mix else np.nan for plan in plans]
     bad_years = [float(f"{plan.bad_year:.3g}") for plan in plans]
     figures = [
         Column(

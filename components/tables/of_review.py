@@ -144,7 +144,7 @@ def sensitivity_table(result: Sensitivity, review: Review) -> Table:
     for key, label in (("proposal", "Proposal helps"), ("suggestion", "Suggested trades help")):
         if (effects := [getattr(each, key) for each in variants])[0]:
             columns.append(
-                Column(key, label, [each.chance_it_helps if each else np.nan for each in effects], "chance")
+                Column(key, label, [each.shown_chance if each else np.nan for each in effects], "chance")
             )
     return Table("Sensitivity", columns)
 

@@ -9,7 +9,6 @@ from scipy.special import ndtri
 from core.allocation.risk import Risk, risk_of
 from core.arrays import Floats
 from core.caching import cached_property
-from core.posterior.mixture import Mixture
 from core.review.review import Review
 
 MATERIAL = 0.01  # Sharpe points: the last digit that is shown
@@ -50,6 +49,14 @@ class Effect:
     def alters_mix(self) -> bool:
         """A flow that is spread pro rata does not, and so has no chance of being better or worse."""
         return self.high - self.low > 1e-9
+
+    @property
+    def shown_chance(self) -> float:
+        """One that falls short of the confidence required must not be rounded up to it."""
+        sure = max(self.chance_it_helps, 1 - self.chance_it_helps)
+        if sure < self.confidence <= round(sure, 2):
+            return self.chance_it_helps - math.copysign(0.005, self.chance_it_helps - 0.5)
+        return self.chance_it_helps
 
     @property
     def verdict(self) -> str:
@@ -95,16 +102,11 @@ class Outlook:
         spread = self.risk.spread(amounts)
         return Prospects(capital, self._known * gain / capital, self._known * spread / capital, gain / spread)
 
-    def _to_come(self, exposures: Floats) -> Mixture:
-        """Their sum of the true Sharpe ratios, which over the next few years may wander from today's."""
-        post = self.review.posterior
-        wander = 0 if post.wander is None else exposures * self.risk.in_fund(exposures) @ post.wander
-        return post.weighted_sum(exposures).with_noise(wander)
-
     def bad_year(self, amounts: Floats) -> float:
         """The result over cash, in money, that one year in twenty falls below. Skill is in doubt too."""
-        doubt = float(self._to_come(self.risk.exposures(amounts)).sd[0])
-        spread = self.risk.spread(amounts) * math.hypot(1, doubt)
+        post, exposures = self.review.posterior, self.risk.exposures(amounts)
+        wander = 0 if post.wander is None else exposures * self.risk.in_fund(exposures) @ post.wander
+        spread = self.risk.spread(amounts) * math.sqrt(1 + post.weighted_sum(exposures).sd[0] ** 2 + wander)
         return self._known * float(amounts @ self.returns + ndtri(BAD_YEAR) * spread)
 
     def effect(self, before: Floats, after: Floats, cash: float = 0) -> Effect:
@@ -112,11 +114,11 @@ class Outlook:
         post, risk, face = self.review.posterior, self.risk, self.review.records.sharpe
         was, will_be = self.prospects(before), self.prospects(after, cash)
         shift = risk.exposures(after) - risk.exposures(before)
-        change = self._to_come(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
+        change = post.weighted_sum(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
         (low,), (high,) = change.interval()
         moved_risk = (after / will_be.capital - before / was.capital) * risk.volatility
         losing = was.sharpe <= 0
-        gain = self._to_come(moved_risk) if losing else change
+        gain = post.weighted_sum(moved_risk) if losing else change
         return Effect(
             was,
             will_be,

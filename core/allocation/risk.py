@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, centred
+from core.allocation.correlations import return_loadings
+from core.arrays import Floats, Ints
+from core.caching import cached_property
 from core.records.records import Records
-from core.records.shared_luck import leading_factors, shrinkage_sample, shrinkage_target
 
 RECENT_YEARS = 5
 MONTHS = 12
-# The most managers, and the factors kept for them. The solver's time grows with the square of the factors.
-FACTORS_BY_SIZE = ((1000, 60), (10_000, 24), (np.inf, 8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +18,18 @@ class Risk:
     """Annual covariance, in units of volatility: loadings·loadingsᵀ, plus `own` within a fund."""
 
     volatility: Floats  # (k,)
-    own: Floats  # (k,)
     loadings: Floats  # (k, factors)
     funds: Ints  # (k,), the position of the manager that stands for each one's fund
-    evidence: Floats | None = None  # (k,), as so many independent normal returns; None if the risk is assumed
-    has_scale: bool = True  # if not, every volatility is 1
+    evidence: Floats | None  # (k,), as so many independent normal returns; None if the risk is assumed
+
+    @property
+    def has_scale(self) -> bool:
+        """If not, every volatility is 1."""
+        return self.evidence is not None
+
+    @cached_property
+    def own(self) -> Floats:
+        return np.maximum(1 - np.vecdot(self.loadings, self.loadings), 0)
 
     def in_fund(self, values: Floats) -> Floats:
         """For each manager, the sum over its fund's classes."""
@@ -68,53 +74,15 @@ class Risk:
         return float(max(diagonal + cross + platforms, 0) / 2 * np.average(1 / self.evidence, weights=traded))
 
 
-def _evidence(returns: Floats, periods_per_year: float) -> Floats:
-    """Fat tails make a return worth less. Risk drifts, so daily returns count no more than monthly."""
-    present = ~np.isnan(returns)
-    squares, count = centred(returns, present) ** 2, present.sum(axis=0)
-    kurtosis = np.median(count * np.einsum("ij,ij->j", squares, squares) / squares.sum(axis=0) ** 2)
-    years = np.minimum(count / periods_per_year, RECENT_YEARS)
-    return years * min(periods_per_year * 2 / max(kurtosis - 1, 2), MONTHS)
-
-
-def _return_loadings(returns: Floats, sharpe: Floats, periods_per_year: float) -> Floats:
-    """From recent returns, shrunk toward equal correlation. A missing return moves with the platform."""
-    standard = (returns - np.nanmean(returns, axis=0)) / np.nanstd(returns, axis=0)
-    standard = standard[~np.isnan(standard).all(axis=1)][-round(RECENT_YEARS * periods_per_year) :]
-    present = ~np.isnan(standard)
-    known = np.where(present, standard, 0)
-    lengths = np.maximum(np.linalg.norm(known, axis=0), 1e-30)
-    counts = np.maximum(present.sum(axis=0), 1)
-    sample = shrinkage_sample(sharpe)
-    average, shrinkage = shrinkage_target(
-        (known / lengths)[:, sample], (present / np.sqrt(counts))[:, sample]
-    )
-    known *= np.sqrt(counts) / lengths
-    platform = known.sum(axis=1) / present.sum(axis=1)
-    filled = np.where(present, known, platform[:, None]).T / np.sqrt(len(known))
-    filled /= np.maximum(np.linalg.norm(filled, axis=1, keepdims=True), 1)
-    factors = next(count for most, count in FACTORS_BY_SIZE if len(filled) <= most)
-    if filled.shape[1] > factors:
-        filled = leading_factors(filled, factors)
-    return np.column_stack(
-        [np.full(len(filled), np.sqrt(shrinkage * average)), np.sqrt(1 - shrinkage) * filled]
-    )
-
-
 def risk_of(records: Records) -> Risk:
     """A manager with no volatility is given the median."""
     volatility = np.full(len(records), np.nan) if records.volatility is None else records.volatility
-    unknown = np.isnan(volatility)
+    unknown, years = np.isnan(volatility), np.minimum(records.years, RECENT_YEARS)
     volatility = np.where(unknown, 1 if unknown.all() else np.nanmedian(volatility), volatility)
-    funds, fund_of = np.unique(records.twin_of, return_inverse=True)
-    evidence: Floats | None
-    if (returns := records.returns) is not None:
-        loadings = _return_loadings(returns.excess[:, funds], records.sharpe[funds], returns.per_year)[
-            fund_of
-        ]
-        evidence = _evidence(returns.excess, returns.per_year)
-    else:
+    if records.returns is None:
         loadings = np.full((len(records), 1), np.sqrt(records.average_correlation))
-        evidence = None if unknown.all() else MONTHS * np.minimum(records.years, RECENT_YEARS)
-    own = np.maximum(1 - (loadings**2).sum(axis=1), 0)
-    return Risk(volatility, own, loadings, records.twin_of, evidence, not unknown.all())
+        return Risk(volatility, loadings, records.twin_of, None if unknown.all() else MONTHS * years)
+    # Fat tails make a return worth less. Risk drifts, so daily returns count no more than monthly.
+    worth = 2 / max(float(np.median(records.higher_moments[1])) - 1, 2)
+    evidence = years * min(worth * records.returns.per_year, MONTHS)
+    return Risk(volatility, return_loadings(records, worth), records.twin_of, evidence)

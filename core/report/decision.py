@@ -8,7 +8,6 @@ from core.allocation.allocation import SUGGESTED, UNSEEN_RETURN, Allocation, Pla
 from core.allocation.limits import Breach, moved
 from core.allocation.outlook import MATERIAL
 from core.allocation.ranking import Ranking
-from core.allocation.risk import RECENT_YEARS
 from core.errors import InputError
 from core.phrases import a_chance, counted, decimal, listed, money, percent, points
 from core.records.records import Records
@@ -21,10 +20,7 @@ ILLUSTRATION = (
     " holds to get trades in money."
 )
 # From the backtests in docs/allocation.md; a test holds it to their figures.
-TRACK_RECORD = (
-    "Allow for less: in five backtests on real returns, suggestions delivered at most 60% of the expected"
-    " gain, and in three of them none."
-)
+TRACK_RECORD = "Allow for less: on real hedge funds, suggestions delivered about 80% of the expected gain."
 LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
 
 
@@ -77,7 +73,7 @@ def plan_finding(action: str, plan: Plan) -> str:
         f" {points(effect.face_change)}."
     )
     return (
-        f"{effect.verdict}: {action} has {a_chance(effect.chance_it_helps)} of helping"
+        f"{effect.verdict}: {action} has {a_chance(effect.shown_chance)} of helping"
         f" ({effect.confidence * 100:g}% required). {expected}{_track_record(plan)}{broken}"
     )
 
@@ -152,12 +148,12 @@ def suggestion_finding(allocation: Allocation) -> str:
         return f"{opening} The mix stays as it is."
     if effect.judged_on_return:
         lose = f"{_no_gain(allocation.review)} " * (effect.after.sharpe <= 0)
-        outcome = f"There is {a_chance(effect.chance_it_helps)} that they raise the return."
+        outcome = f"There is {a_chance(effect.shown_chance)} that they raise the return."
         return f"{lose}{opening} {outcome}{_return_and_risk(plan)}"
     ratios = _from_to(decimal(effect.before.sharpe), decimal(effect.after.sharpe))
     short = f": not proven, as {effect.confidence * 100:g}% is required" * (effect.verdict == "Not proven")
     return (
-        f"{opening} The expected Sharpe ratio {ratios}, with {a_chance(effect.chance_it_helps)} that it is"
+        f"{opening} The expected Sharpe ratio {ratios}, with {a_chance(effect.shown_chance)} that it is"
         f" truly higher{short}.{_return_and_risk(plan)}{_track_record(plan)}"
     )
 
@@ -223,25 +219,19 @@ def dealing_notes(plan: Plan) -> list[str]:
     return ["A purchase deals once sales have paid for it."] * any(each.deals_on for each in plan.trades)
 
 
-def _watched(allocation: Allocation) -> str:
-    names = allocation.review.records.names
-    doubts = {names[row]: "on the watch list" for row in Ranking(allocation).watch_list}
-    return doubtful_purchases(allocation.suggested, doubts)
-
-
 def suggestion_notes(allocation: Allocation) -> list[str]:
     lifted = [LIFTED[rule] for rule in allocation.suggestion.lifted]
     notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
     stuck = [each for each in allocation.suggested.breaches if each.rule in ("minimum", "maximum")]
     notes += [f"{breach_sentence(each, allocation.suggested)} Its terms allow no cure." for each in stuck]
-    return list(filter(None, [*notes, _watched(allocation)]))
+    return list(filter(None, [*notes, doubtful_purchases(allocation.suggested, Ranking(allocation))]))
 
 
 def _risk_notes(records: Records) -> list[str]:
     if records.returns is not None:
         return [
-            f"Volatility is from each whole record, and correlation from the last {RECENT_YEARS} years. The"
-            " chances allow for error in both."
+            "Volatility is from each whole record, and correlation from the market and styles that managers"
+            " share. The chances allow for error in both."
         ]
     unknown, notes = len(records) if records.volatility is None else np.isnan(records.volatility).sum(), []
     if unknown == len(records):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from core.allocation.allocation import Plan
+from core.allocation.ranking import Ranking
 from core.errors import InputError
 from core.phrases import counted, listed, money
 from core.storage.reviews import SavedReview
@@ -55,13 +56,14 @@ def request(plan: Plan, whose: str) -> str:
     return f"Approve or refuse {whose}: {counted(len(amounts), 'trade')}, {moves}{net}.{notice}"
 
 
-def doubtful_purchases(plan: Plan, doubts: Mapping[str, str]) -> str:
-    """`doubts` has a few words on each manager who is in doubt, by name."""
-    named = [
-        f"{each.name} ({doubts[each.name]})"
-        for each in plan.trades
-        if each.amount > 0 and each.name in doubts
-    ]
+def doubtful_purchases(plan: Plan, ranking: Ranking, flags: Mapping[str, str] | None = None) -> str:
+    """`flags` has a few words on each manager who is flagged, by name."""
+    named, watched = [], set(ranking.watch_list)
+    for trade in (each for each in plan.trades if each.amount > 0 and each.row < len(ranking.review.records)):
+        doubts = ["on the watch list"] * (trade.row in watched)
+        doubts += ["needs due diligence"] * bool(ranking.review.exceptional[trade.row])
+        doubts += [f"flagged: {flags[trade.name]}"] if flags and trade.name in flags else []
+        named += [f"{trade.name} ({'; '.join(doubts)})"] * bool(doubts)
     return f"It adds to {listed(named, MOST_NAMED)}." if named else ""
 
 

@@ -12,7 +12,7 @@ SMALLEST_GAP = 4  # below it, the standard error of a gap in scores is itself un
 
 
 def _judged(effect: Effect) -> str:
-    return f"“{effect.verdict}” ({chance(effect.chance_it_helps)})"
+    return f"“{effect.verdict}” ({chance(effect.shown_chance)})"
 
 
 def verdict_under_others(result: Sensitivity, decision: str, action: str) -> str:

@@ -86,7 +86,7 @@ def test_with_no_capital_no_decision_on_capital_is_asked_for(example):
 
 
 def test_a_decision_that_fails_its_rows_is_not_said_to_survive():
-    review = review_from((EXAMPLES / "returns.csv").read_text())
+    review = review_from((EXAMPLES / "returns.csv").read_text(), confidence=85)
     review = review.under(focus=min(review.records.roster.ids_named(["Example J"])))
     result, page = sensitivity(review), printed(review, "trades", "statistics")
     said = page.select_one('[aria-label="Sensitivity"]').find_previous("p").text

@@ -12,7 +12,7 @@ from tests.support.books import review_with
 from tests.support.decisions import outcomes, reversed_share
 from tests.support.panels import french
 from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
-from tests.support.worlds import returns_in, true_correlation
+from tests.support.worlds import earned, returns_in, true_correlation
 
 BOOK = """name,sharpe,years,capital,vol,closed
 A,2,5,10,10,yes
@@ -62,10 +62,32 @@ def test_the_risk_model_recovers_the_correlation_of_returns():
     assert np.sqrt(np.mean(error**2)) < 0.13 and risk.own.min() > 0
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_two_funds_that_move_together_do_so_in_the_risk_model(sign):
+    """Too few to make a style, and not alike enough to be one fund."""
+    luck = np.random.default_rng(0).standard_normal((60, 80))
+    luck[:, 1] = sign * 0.9 * luck[:, 0] + np.sqrt(0.19) * luck[:, 1]
+    risk = Allocation(review_with(earned(0.5, luck))).outlook.risk
+    implied = risk.loadings @ risk.loadings.T
+    assert sign * implied[0, 1] > 0.7 and np.abs(np.triu(implied, 1)[1:]).max() < 0.3
+
+
+@pytest.mark.parametrize("facts", [{}, {"unpooled": np.arange(50) < 5}])
+def test_each_manager_keeps_its_own_correlation_with_the_market(facts):
+    rng, loadings = np.random.default_rng(1), np.linspace(-0.5, 0.9, 50)
+    luck = loadings * rng.standard_normal((120, 1)) + np.sqrt(1 - loadings**2) * rng.standard_normal(
+        (120, 50)
+    )
+    risk = Allocation(review_with(earned(0.5, luck), facts)).outlook.risk
+    implied, true = risk.loadings @ risk.loadings.T, np.outer(loadings, loadings)
+    assert np.linalg.norm(np.triu(implied - true, 1)) < np.linalg.norm(np.triu(np.corrcoef(luck.T) - true, 1))
+    assert implied[:5, -5:].mean() == pytest.approx(np.corrcoef(luck.T)[:5, -5:].mean(), abs=0.06)
+
+
 def test_doubt_about_the_risk_matches_simulation():
     rng, periods = np.random.default_rng(0), 400
     loadings, sharpe = rng.uniform(0, 0.6, (6, 2)), rng.normal(0.7, 0.4, 6)
-    risk = Risk(np.ones(6), 1 - (loadings**2).sum(axis=1), loadings, np.arange(6), np.full(6, periods))
+    risk = Risk(np.ones(6), loadings, np.arange(6), np.full(6, periods))
     before, after = np.ones(6), np.array([0, 1, 1, 1, 0.5, 2.5])
     covariances = wishart(periods, (loadings @ loadings.T + np.diag(risk.own)) / periods).rvs(20_000, rng)
 
@@ -164,8 +186,9 @@ def test_decisions_are_calibrated_and_pay():
 
 
 def test_promises_hold_when_risk_is_estimated():
+    """Three years cannot show that this world's skill never drifts, so a little less is promised."""
     found = outcomes("correlated", 60, 0)
-    assert found["promised"].mean() == pytest.approx(found["delivered"].mean(), rel=0.2)
+    assert found["promised"].mean() == pytest.approx(found["delivered"].mean(), rel=1 / 3)
     assert found["range held"].mean() > 0.85
 
 

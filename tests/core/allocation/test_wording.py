@@ -1,8 +1,10 @@
 """What is said of a plan is no surer than the evidence."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from core.allocation.allocation import Allocation
 from core.report.decision import (
@@ -18,7 +20,7 @@ from core.report.trades import reason_for
 from tests.support.books import allocation_with
 from tests.support.reviews import id_of, review_from
 from tests.support.server import ROOT
-from tests.support.worlds import frame
+from tests.support.worlds import earned, frame
 
 
 def test_a_suggested_gain_comes_with_its_track_record():
@@ -39,12 +41,9 @@ def test_a_copy_of_the_suggestion_is_judged_as_the_suggestion_is():
 
 
 def test_the_track_record_is_the_measured_one():
-    page = (ROOT / "docs" / "allocation.md").read_text(encoding="utf-8").replace("−", "-")
-    gains = re.findall(r"promised (\S+) over\s+equal weights where it delivered (\d\.\d+)", page)
-    gains += re.findall(r"\| (\+\S+) / (\S+) \|", page)
-    shares = np.array([float(delivered) / float(promised) for promised, delivered in gains])
-    assert (shares.size, (shares <= 0).sum()) == (5, 3)
-    assert f"at most {shares.max():.0%}" in TRACK_RECORD
+    page = (ROOT / "docs" / "allocation.md").read_text(encoding="utf-8")
+    [(promised, delivered)] = re.findall(r"promised (\S+) over\s+equal weights and delivered (\d\.\d+)", page)
+    assert f"about {round(float(delivered) / float(promised), 1):.0%}" in TRACK_RECORD
 
 
 def test_a_suggestion_short_of_the_confidence_required_says_so():
@@ -54,12 +53,25 @@ def test_a_suggestion_short_of_the_confidence_required_says_so():
     assert "not proven" not in suggestion_finding(allocation_with(confidence=55))
 
 
+@pytest.mark.parametrize(("chance", "said"), [(0.898, "89%"), (0.102, "11%"), (0.902, "90%"), (0.886, "89%")])
+def test_a_chance_is_not_rounded_up_to_the_confidence_that_it_misses(chance, said):
+    effect = replace(allocation_with().suggested.effect, chance_it_helps=chance)
+    assert f"{effect.shown_chance:.0%}" == said
+
+
 def test_buying_a_manager_on_the_watch_list_is_named():
     rng = np.random.default_rng(0)
     luck = 0.4 * rng.standard_normal((600, 6)) + rng.standard_normal((600, 1)) * [1, 1, 1, 1, 1, -1]
     returns = frame(0.03 * (luck - luck.mean(axis=0) + np.array([1.2] * 5 + [0]) / np.sqrt(12)))
     notes = suggestion_notes(allocation_with(returns=returns, floor=0))
     assert notes == ["It adds to Fund 5 (on the watch list)."]
+
+
+def test_buying_a_record_that_is_too_good_is_named():
+    returns = earned(
+        np.array([4, 0.5, 0.5, 0.5, 0.5, 0.5]), np.random.default_rng(0).standard_normal((120, 6))
+    )
+    assert suggestion_notes(allocation_with(returns=returns)) == ["It adds to Fund 0 (needs due diligence)."]
 
 
 def test_a_higher_rate_on_less_capital_is_not_called_more_money():
