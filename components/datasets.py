@@ -10,6 +10,7 @@ from pathlib import Path
 
 from components.example import BUILT_IN
 from core.caching import Cache
+from core.reading.options import Asking
 from core.reading.readback import ReadBack
 from core.review.dataset import Dataset, load
 from core.source import Bundle
@@ -67,13 +68,13 @@ class Datasets:
     def bundle(self, key: str) -> Bundle:
         return BUILT_IN.get(key) or fetch_bundle(self._database, key)
 
-    def read(self, bundle: Bundle, readback: ReadBack | None = None) -> Dataset:
+    def read(self, bundle: Bundle, readback: ReadBack | None = None, asking: Asking = Asking.ALL) -> Dataset:
         """`readback` is filled in as far as the reader gets, even if it refuses the file."""
         if (size := sum(len(source.content) for source in bundle.sources)) <= LARGE_BYTES:
-            return load(bundle, readback)
+            return load(bundle, readback, asking)
         with _one_at_a_time(self._database.folder):
             self.cache.make_room(GROWTH * size / 1e6)  # before the reading, which is the peak
-            return load(bundle, readback)
+            return load(bundle, readback, asking)
 
     def _ready(self, dataset: Dataset) -> Dataset:
         """The model's pass over many returns takes nearly as much memory as reading them did."""
@@ -87,4 +88,4 @@ class Datasets:
         self.cache.get(key, lambda: self._ready(replace(dataset, key=key)))
 
     def stored(self, key: str) -> Dataset:
-        return self.cache.get(key, lambda: self._ready(self.read(self.bundle(key))))
+        return self.cache.get(key, lambda: self._ready(self.read(self.bundle(key), asking=Asking.NONE)))
