@@ -108,3 +108,15 @@ def test_the_command_line_names_a_slip_in_the_new_months(tmp_path, capsys):
     printed = capsys.readouterr()
     assert printed.err.startswith("Check Elm: +33.0% in 2026-11") and len(printed.err.splitlines()) == 1
     assert len(json.loads(printed.out)["managers"]) == 6
+
+
+def test_the_page_asks_about_a_last_return_of_0_and_takes_the_answer():
+    with serving({}) as (url, _):
+        analyst, returns = Client(url), history()
+        analyst.upload(returns[:-3].to_csv().encode())
+        first = analyst.saved_view("Platform", {"data": analyst.key()})
+        view = redrawn(roll(analyst, first, returns[-3:].assign(Ash=[0.01, 0.02, 0])))
+        assert "The last return of Ash is exactly 0" in analyst.page("data", urlencode(view)).text
+        choice = {"draft": view["draft"], "part": view["part"], "changes": {"zeros": "missing"}}
+        view = redrawn(analyst.press("answer", view=view, choice=choice))
+        assert "late to report" in analyst.page("data", urlencode(view)).text
