@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 WORDS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2))
+SYMBOL = r"[A-Z]{0,2}[$€£¥₹₩]"
 
 
 def decimal(value: float, places: int = 2, signed: bool = False) -> str:
@@ -54,12 +55,15 @@ def counted(number: int, noun: str) -> str:
 
 
 def money(amount: float, unit: str = "", signed: bool = False) -> str:
-    """To three figures or a whole unit. With a unit of "$m", as in "−$12.5m"."""
+    """To three figures or a whole unit, as in "−$12.5m". Millions of a bare currency are said as millions."""
     if not math.isfinite(amount):
         return "–"
+    size = "m" if abs(amount) >= 1e6 and re.fullmatch(rf"{SYMBOL}|[A-Z]{{3}}|", unit) else ""
+    amount /= 1e6 if size else 1
     places = min(max(2 - math.floor(math.log10(abs(amount) or 1)), 0), 4)
     digits = f"{abs(amount):,.{places}f}"
     digits = digits.rstrip("0").rstrip(".") if places else digits
     sign = "" if digits == "0" else "−" if amount < 0 else "+" * signed
-    symbol = re.fullmatch(r"([A-Z]{0,2}[$€£¥₹₩]) ?([a-z]*)", unit)
-    return f"{sign}{symbol[1]}{digits}{symbol[2]}" if symbol else f"{sign}{digits} {unit}".rstrip()
+    if symbol := re.fullmatch(rf"({SYMBOL}) ?([a-z]*)", unit):
+        return f"{sign}{symbol[1]}{digits}{size}{symbol[2]}"
+    return f"{sign}{digits}{size} {unit}".rstrip()

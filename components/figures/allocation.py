@@ -59,10 +59,10 @@ def trade_bars(plans: list[Plan]) -> Chart | None:
         }
         for plan, amounts in zip(plans, trades[:, shown], strict=True)
     ]
-    rows: Spec = {"tickvals": list(range(shown.size)), "ticktext": [safe(names[row]) for row in shown]}
+    rows: Spec = {"tickvals": list(range(shown.size)), "ticktext": [safe(names[row], 26) for row in shown]}
     plot = figure(
         bars,
-        axis(span=padded(trades[:, shown], 0, share=0.16), visible=False),
+        axis(span=padded(trades[:, shown], 0, share=0.3), visible=False),
         axis(span=(-0.6, shown.size - 0.4), showgrid=False, automargin=True, **rows),
         shapes=[
             {

@@ -24,6 +24,7 @@ from core.report.manager import place_among_peers
 from core.review.review import Review
 
 SWITCH = Action("switch-model", "Refitting…")
+MOST_UNFOLDED = 8
 ABOUT_PLAIN = "The plain model takes all managers as one population, who share nothing but luck."
 ABOUT_MARKET = (
     "Whatever the managers' returns have in common is taken to be a market that pays for its risk. These are"
@@ -65,7 +66,12 @@ def contents(review: Review) -> list[Any]:
     )
     parts: list[Any] = [row(words, chart("bridge", bridge(review)), kind="two")]
     if len(table := strategies_table(review)):
-        parts += [html.H3(strategies_finding(review)), small_table(table)]
+        listed = small_table(table)
+        is_short = len(table) <= MOST_UNFOLDED
+        parts += [
+            html.H3(strategies_finding(review)),
+            listed if is_short else folded("Every strategy", listed),
+        ]
     return parts
 
 

@@ -7,13 +7,20 @@ from dash import Dash, html
 from components.meetings import since_of
 from components.shell.grid import column_defs, grid, row_data, search_box, wire_search
 from components.shell.widgets import download_link, folded, linked_finding, notes, row, section, small_table
-from components.tables.of_meetings import changed_facts_table, comings_table, effects_table, since_table
+from components.tables.of_meetings import (
+    CAUSE_LABELS,
+    changed_facts_table,
+    comings_table,
+    effects_table,
+    since_table,
+)
 from components.tables.table import Table
 from components.workspace import Opened
 from core.meetings.changes import Changes
 from core.report.meetings import BASIS, since_findings, since_title
 
 MOST_PLAIN_ROWS = 15
+FOLDED = (*CAUSE_LABELS, "low", "high")  # on the page alone: the pack prints them
 
 
 def listing(id: str, table: Table) -> list[Any]:
@@ -39,7 +46,7 @@ def layout(opened: Opened) -> html.Section | None:
         return None
     table = since_table(since)
     widths = {
-        each.key: {"flex": 1, "minWidth": 86}
+        each.key: {"flex": 1, "minWidth": 86, "initialHide": each.key in FOLDED}
         for each in table.columns
         if not each.names_managers and each.key != "strategy"
     }

@@ -81,7 +81,9 @@ def holdings_table(allocation: Allocation, with_suggestion: bool = True) -> Tabl
         *planned,
     ]
     if portfolio.strategies:
-        columns.insert(1, text("strategy", "Strategy", portfolio.roster.strategy.tolist()))
+        columns.insert(
+            1, Column("strategy", "Strategy", portfolio.roster.strategy.tolist(), "text", folded=True)
+        )
     if any(terms := _terms(portfolio)):
         columns.append(text("terms", "Terms", terms))
     return Table("Holdings", columns)

@@ -66,7 +66,7 @@ def since_table(since: Since) -> Table:
         Column("now", "Estimate now", review.posterior.mean[rows], places=places),
         Column("moved", "Move", since.moved, places=places),
         *(
-            Column(cause, CAUSE_LABELS[cause], step, places=places, folded=True)
+            Column(cause, CAUSE_LABELS[cause], step, places=places)
             for cause, step in (since.causes or {}).items()
         ),
     ]
@@ -74,8 +74,8 @@ def since_table(since: Since) -> Table:
         side = np.where(outturn.delivered < outturn.low, "Below", np.where(outturn.outside, "Above", ""))
         columns += [
             Column("delivered", "Return since", outturn.delivered, "percent", 1),
-            Column("low", "Forecast low", outturn.low, "percent", 1, folded=True),
-            Column("high", "Forecast high", outturn.high, "percent", 1, folded=True),
+            Column("low", "Forecast low", outturn.low, "percent", 1),
+            Column("high", "Forecast high", outturn.high, "percent", 1),
             text("outside", "Outside its forecast", side.tolist()),
         ]
     return Table("Since the last meeting", columns).rows_at(np.argsort(-np.abs(since.moved), kind="stable"))

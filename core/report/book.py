@@ -1,6 +1,7 @@
 """How the files fitted together, in words."""
 
 import shlex
+from collections.abc import Collection
 
 from core.book.book import Book
 from core.phrases import counted, listed
@@ -46,13 +47,13 @@ def reading_finding(dataset: Dataset) -> str:
     return f"{ranked}, on returns from {facts['start']} to {facts['end']}. {leaves} Cash: {facts['cash']}."
 
 
-def joining_notes(book: Book, flags: bool = False) -> list[str]:
-    """With `flags`, each near match comes with the flag that accepts it."""
+def joining_notes(book: Book, flags: bool = False, asked: Collection[str] = ()) -> list[str]:
+    """With `flags`, each near match comes with the flag that accepts it. Names `asked` about are left out."""
     notes = []
-    if book.unlisted:
-        notes.append(f"With a record, but in no table of managers: {listed(book.unlisted, MOST_NAMED)}.")
-    if book.absent:
-        notes.append(f"In a table of managers, but with no record: {listed(book.absent, MOST_NAMED)}.")
+    if unlisted := [name for name in book.unlisted if name not in asked]:
+        notes.append(f"With a record, but in no table of managers: {listed(unlisted, MOST_NAMED)}.")
+    if absent := [name for name in book.absent if name not in asked]:
+        notes.append(f"In a table of managers, but with no record: {listed(absent, MOST_NAMED)}.")
     for name, other in book.near.items() if flags else ():
         notes.append(f"If “{name}” is “{other}”, add --same {shlex.quote(f'{name}={other}')}.")
     return notes

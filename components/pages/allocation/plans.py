@@ -28,6 +28,7 @@ from core.report import decision
 from core.report.proposal import AS_SUGGESTED, copies_suggestion
 
 MOST_TRADES_SHOWN = 100
+WIDE = {"minWidth": 108}  # enough for nine digits, or a heading with its arrow
 
 
 def answer() -> html.Div:
@@ -92,9 +93,10 @@ def _holdings(allocation: Allocation, with_suggestion: bool) -> dict[str, Any]:
     portfolio, table = allocation.portfolio, tables.holdings_table(allocation, with_suggestion)
     columns = column_defs(
         table,
-        capital=editable("capital", "params.data.open"),
-        proposed=editable("proposed", "params.data.open"),
-        mean={"initialSort": "desc"},
+        capital=editable("capital", "params.data.open") | WIDE,
+        proposed=editable("proposed", "params.data.open") | WIDE,
+        suggested=WIDE,
+        mean={"initialSort": "desc"} | WIDE,
     )
     changed = dict(allocation.review.policy.proposed)
     focus = [id in changed for id in portfolio.roster.ids]

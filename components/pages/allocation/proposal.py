@@ -40,7 +40,9 @@ MOST_SHOWN = 12
 
 def layout(allocation: Allocation) -> html.Section:
     review, policy, portfolio = allocation.review, allocation.review.policy, allocation.portfolio
-    said = text_input("instructions", "", "redeem A, trim B by 20, put 28 into C", name="said")
+    size = "m" * (not portfolio.illustration)
+    example = f"redeem A, trim B by 20{size}, put 28{size} into C"
+    said = text_input("instructions", "", example, name="said")
     name = text_input("scenario-name", "", "It shows in links", name="name")
     return section(
         "Your proposal",

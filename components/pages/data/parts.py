@@ -91,7 +91,10 @@ def names(book: Book, same: dict[str, str], can_edit: bool) -> list[Any]:
         for name, other in same.items()
     ]
     return [
-        *(html.P(note, className="caveats") for note in joining_notes(book)),
+        *(
+            html.P(note, className="caveats")
+            for note in joining_notes(book, asked={*book.near, *book.near.values()})
+        ),
         *_near_matches(book, can_edit),
         *(
             [folded(f"{len(joined):,} names are read as others", *joined)]

@@ -35,7 +35,7 @@ def _managers(readback: ReadBack, records: Records | None, can_edit: bool) -> ht
     shown: list[Any] = [row(search_box("records")), grid("records", len(table), [tick, *columns], rows)]
     if (platform := readback.platform) and platform.returns:
         drawn = coverage(platform.returns, platform.roster.names, ranked)
-        shown.append(folded("Who has data when", chart("coverage", drawn)))
+        shown.append(folded("Dates and gaps", chart("coverage", drawn)))
     return html.Div(shown, hidden=not len(table))
 
 
