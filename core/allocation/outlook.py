@@ -1,6 +1,7 @@
 """What to expect of an allocation, and of a change from one to another."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.special import ndtri
 from core.allocation.risk import Risk, risk_of
 from core.arrays import Floats
 from core.caching import cached_property
+from core.posterior.mixture import Mixture
 from core.review.review import Review
 
 MATERIAL = 0.01  # Sharpe points: the last digit that is shown
@@ -76,10 +78,11 @@ class Outlook:
     """Amounts are money, one for each ranked manager."""
 
     review: Review
+    known_risk: Risk | None = None  # see `risk_of`
 
     @cached_property
     def risk(self) -> Risk:
-        return self.review.dataset.results.get(risk_of, lambda: risk_of(self.review.records))
+        return self.review.dataset.results.get(risk_of, lambda: risk_of(self.review.records, self.known_risk))
 
     @cached_property
     def returns(self) -> Floats:
@@ -110,11 +113,20 @@ class Outlook:
         return self._known * float(amounts @ self.returns + ndtri(BAD_YEAR) * spread)
 
     def effect(self, before: Floats, after: Floats, cash: float = 0) -> Effect:
-        """`cash` is what `after` leaves uninvested. Doubt about the risk is added to doubt about skill."""
+        """`cash` is what `after` leaves uninvested."""
+        return self.effects([(before, after, cash)])[0]
+
+    def effects(self, changes: Sequence[tuple[Floats, Floats, float]]) -> list[Effect]:
+        """Of several changes, which together cost little more than one."""
+        shifts = np.array([self.risk.exposures(new) - self.risk.exposures(old) for old, new, _ in changes])
+        sums = self.review.posterior.weighted_sum(shifts)
+        return [self._effect(*change, shifts[row], sums[[row]]) for row, change in enumerate(changes)]
+
+    def _effect(self, before: Floats, after: Floats, cash: float, shift: Floats, gained: Mixture) -> Effect:
+        """Doubt about the risk is added to the doubt about skill, which `gained` has."""
         post, risk, face = self.review.posterior, self.risk, self.review.records.sharpe
         was, will_be = self.prospects(before), self.prospects(after, cash)
-        shift = risk.exposures(after) - risk.exposures(before)
-        change = post.weighted_sum(shift).with_noise(risk.doubt_of_change(before, after, post.mean))
+        change = gained.with_noise(risk.doubt_of_change(before, after, post.mean))
         (low,), (high,) = change.interval()
         moved_risk = (after / will_be.capital - before / was.capital) * risk.volatility
         losing = was.sharpe <= 0

@@ -1,6 +1,6 @@
 """How the managers' returns will move together, and the platform Sharpe ratio that follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -74,14 +74,19 @@ class Risk:
         return float(max(diagonal + cross + platforms, 0) / 2 * np.average(1 / self.evidence, weights=traded))
 
 
-def risk_of(records: Records) -> Risk:
-    """A manager with no volatility is given the median."""
+def risk_of(records: Records, known: Risk | None = None) -> Risk:
+    """A manager with no volatility is given the median.
+
+    `known` is the risk of other records of the same returns, since corrections change only volatilities.
+    """
     volatility = np.full(len(records), np.nan) if records.volatility is None else records.volatility
     unknown, years = np.isnan(volatility), np.minimum(records.years, RECENT_YEARS)
     volatility = np.where(unknown, 1 if unknown.all() else np.nanmedian(volatility), volatility)
     if records.returns is None:
         loadings = np.full((len(records), 1), np.sqrt(records.average_correlation))
         return Risk(volatility, loadings, records.twin_of, None if unknown.all() else MONTHS * years)
+    if known:
+        return replace(known, volatility=volatility)
     # Fat tails make a return worth less. Risk drifts, so daily returns count no more than monthly.
     worth = 2 / max(float(np.median(records.higher_moments[1])) - 1, 2)
     evidence = years * min(worth * records.returns.per_year, MONTHS)

@@ -8,10 +8,13 @@ import numpy as np
 
 from core.allocation.allocation import Allocation, Plan, judged
 from core.allocation.outlook import Effect, Outlook
+from core.arrays import Floats
 from core.errors import InputError
+from core.platform.roster import Roster
 from core.posterior.families import FAMILIES
 from core.posterior.prior import FEWEST_TO_LEARN, USUAL_NU
 from core.records.measurement import MIN_MONTHS
+from core.review.policy import Policy
 from core.review.review import Review
 
 TRIAL_CORRELATION = 0.3
@@ -85,18 +88,26 @@ def _plans(review: Review, allocation: Allocation | None, shortcut: bool) -> lis
     return [plan if plan and plan.effect.trades else None for plan in chosen]
 
 
-def _effect(plan: Plan | None, other: Review) -> Effect | None:
-    """Of the very same trades, by another review's estimates."""
-    if plan is None:
-        return None
-    portfolio, roster = plan.limits.portfolio, other.records.roster
+def _change(plan: Plan, roster: Roster) -> tuple[Floats, Floats, float] | None:
+    """As `Outlook` takes it, among these managers. None if they leave out too much of it."""
+    portfolio = plan.limits.portfolio
     rows = portfolio.roster.positions(roster.ids)
     before, after = (np.append(amounts, 0)[rows] for amounts in (portfolio.current, plan.amounts))
     seen = np.abs(after - before).sum() / np.abs(plan.amounts - portfolio.current).sum()
-    if seen < 1 - MOST_UNSEEN or not (before.any() and after.any()):
-        return None
-    effect = Outlook(other).effect(before, after, plan.cash)
-    return replace(effect, confidence=plan.effect.confidence)
+    return (before, after, plan.cash) if seen >= 1 - MOST_UNSEEN and before.any() and after.any() else None
+
+
+def _effects(plans: list[Plan | None], review: Review, other: Review) -> list[Effect | None]:
+    """Of the very same trades, by another review's estimates."""
+    roster = other.records.roster
+    changes = {plan: change for plan in plans if plan and (change := _change(plan, roster))}
+    if not changes:
+        return [None] * len(plans)
+    same_dates = other.dataset.measurement.periods == review.dataset.measurement.periods
+    known = Outlook(review).risk if same_dates and roster.ids == review.records.roster.ids else None
+    outlook = Outlook(replace(other, policy=Policy(confidence=review.policy.confidence)), known)
+    found = dict[Plan | None, Effect](zip(changes, outlook.effects(list(changes.values())), strict=True))
+    return [found.get(plan) for plan in plans]
 
 
 def _variant(label: str, review: Review, proposal: Effect | None, suggestion: Effect | None) -> Variant:
@@ -190,6 +201,6 @@ def sensitivity(review: Review, allocation: Allocation | None = None, shortcut: 
     variants = [_variant("As reviewed", review, *(plan.effect if plan else None for plan in plans))]
     for choices in (_priors, _models, _corrections, _common_window, _without_most_influential):
         for label, other in choices(review):
-            variants.append(_variant(label, other, *(_effect(plan, other) for plan in plans)))
+            variants.append(_variant(label, other, *_effects(plans, review, other)))
             other.dataset.fits.discard(other.model)  # or it would push out the review's own
     return Sensitivity(variants, float(np.ptp(review.focus_interval)) / 2)

@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.allocation.outlook import Outlook
 from core.evidence import backtest, sensitivity, weights
 from core.records.measure import records_of
 from core.report.backtest import backtest_design
 from core.report.weights import weights_backtest_design
-from tests.support.books import review_with, varied_returns
+from tests.support.books import allocation_with, review_with, varied_returns
 from tests.support.reviews import id_of
 
 
@@ -45,3 +46,23 @@ def test_the_one_manager_tried_on_a_large_platform_is_the_outlier(monkeypatch, r
     returns["Fund 5"] -= 1.5 * returns["Fund 5"].std()
     monkeypatch.setattr(sensitivity, "VERY_MANY", 10)
     assert sensitivity.sensitivity(review_with(returns)).variants[-1].label.startswith("Without Fund 5,")
+
+
+@pytest.mark.parametrize(
+    ("label", "changes"),
+    [
+        ("No correction for smoothing", {"smoothing": False}),
+        ("No allowance for shared luck", {"shared_luck": False}),
+    ],
+)
+def test_a_row_judges_both_plans_as_a_review_of_its_own_would(returns, label, changes):
+    returns["Fund 2"] = returns["Fund 2"].ewm(alpha=0.4).mean()
+    allocation = allocation_with(returns=returns, confidence=75)
+    row = next(each for each in sensitivity.sensitivity(allocation.review).variants if each.label == label)
+    alone = Outlook(allocation.review.remeasured(**changes))
+    for found, plan in ((row.proposal, allocation.on_the_table), (row.suggestion, allocation.suggested)):
+        expected = alone.effect(plan.limits.current, plan.amounts)
+        assert (found.change, found.low, found.high) == pytest.approx(
+            (expected.change, expected.low, expected.high)
+        )
+        assert found.confidence == 0.75
