@@ -24,15 +24,16 @@ from core.allocation.decision import Decision, hindsight
 from core.errors import InputError
 from core.report import decision as words
 from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
+from core.report.proposal import judgement
 from core.report.trades import candidate_findings
 from core.review.policy import Scenario
 
 IN_FULL = None  # nobody can approve a trade that is not printed
 
 
-def _own(action: str, plan: Plan) -> list[Block]:
+def _own(allocation: Allocation, action: str, plan: Plan) -> list[Block]:
     return [
-        finding(words.plan_finding(action, plan)),
+        finding(judgement(allocation, action, plan)),
         Words(words.plan_detail(plan)),
         *cautions(words.breach_sentences(plan)),
         Listing(tables.trades_table(plan, reasons=False), IN_FULL),
@@ -77,11 +78,15 @@ def _looking_back(paper: Paper, last: Decision) -> list[Block]:
 
 
 def _proposed(allocation: Allocation) -> list[Block]:
-    return _own("the proposal", allocation.proposed) if allocation.proposed else [note("It changes nothing.")]
+    return (
+        _own(allocation, "the proposal", allocation.proposed)
+        if allocation.proposed
+        else [note("It changes nothing.")]
+    )
 
 
 def _scenario(allocation: Allocation, scenario: Scenario) -> list[Block]:
-    return _own(f"“{scenario.name}”", allocation.plan_of(scenario))
+    return _own(allocation, f"“{scenario.name}”", allocation.plan_of(scenario))
 
 
 def _trades(paper: Paper) -> list[Block]:

@@ -150,7 +150,9 @@ def _check_card(check: Check) -> html.Div:
 
 
 def _register_panel(app: Dash, name: str) -> None:
-    @app.callback(Output(name, "children"), CONTROLS.view)
+    running = CONTROLS.while_drawing if name == "sensitivity" else None  # the one that follows the manager
+
+    @app.callback(Output(name, "children"), CONTROLS.view, running=running)
     def fill(view: View) -> Any:
         review = review_of(view)
         return or_reason(lambda: PANELS[name](review))

@@ -19,6 +19,7 @@ def test_evidence(visitor):
     visitor.choose("#evidence-focus", "Manager 38")
     visitor.sees("Manager 38", "#sensitivity")
     visitor.sees("Pass: every sampler", "#mcmc-status")
+    visitor.until(lambda: not visitor.shows("body.drawing"), "“Updating…” goes away")
     for sampler in ("gibbs", "metropolis", "hmc"):
         assert visitor.drawn(f"{sampler}-histogram") != visitor.drawn(f"{sampler}-trace")
     assert visitor.text("#mcmc-results").count("R-hat") == 3
