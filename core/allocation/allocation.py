@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -203,4 +203,4 @@ class Allocation:
         risk, sharpe, limits = self.outlook.risk, self.review.records.sharpe, self.limits
         believed = limits_of(self.portfolio, self.review.policy, sharpe * risk.volatility, limits.flow)
         found = suggest(sharpe, np.zeros(sharpe.size), risk, believed, (*self._defaults, "floor"))
-        return replace(self.suggested, name="At face value", amounts=found.amounts)
+        return Plan("At face value", found.amounts, self.limits, self.outlook)
