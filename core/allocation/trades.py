@@ -10,11 +10,11 @@ import numpy as np
 from core.allocation.dealing import trade_dates
 from core.allocation.limits import Breach, Limits
 from core.allocation.outlook import Outlook
-from core.allocation.risk import RECENT_YEARS
 from core.arrays import Floats
 from core.performance.likeness import each_with_all
 
 ALIKE = 0.005  # correlations that would print as one
+SLIGHT = 0.2  # a correlation that nobody would call an overlap
 Motive = Literal[
     "limit", "more skill", "diversifies", "return", "placed",
     "less skill", "weak evidence", "overlaps", "concentrated", "low return", "raised",
@@ -52,9 +52,9 @@ def closest_holdings(
     found: dict[int, list[tuple[str, float]]] = {row: [] for row in rows}
     if not rows or (returns := outlook.review.records.returns) is None:
         return found
-    recent, names = returns.excess[-round(RECENT_YEARS * returns.per_year) :], outlook.review.records.names
+    excess, names = returns.excess, outlook.review.records.names
     holders = np.flatnonzero(amounts[: len(names)])
-    for row, (alike, shared) in zip(rows, each_with_all(recent[:, rows], recent[:, holders]), strict=True):
+    for row, (alike, shared) in zip(rows, each_with_all(excess[:, rows], excess[:, holders]), strict=True):
         others = holders != row
         # A short record would win by luck.
         alike[~(others & (alike > 0) & (2 * shared >= shared.max(initial=0, where=others)))] = 0
@@ -108,7 +108,7 @@ def trades_to(amounts: Floats, limits: Limits, outlook: Outlook) -> list[Trade]:
     closest = closest_holdings(outlook, [row for row in motives if motives[row] == "overlaps"], amounts, 1)
     for row, motive in motives.items():
         cures = _cured(limits, breaches, row, bool(trade[row] > 0))
-        if motive == "overlaps" and with_rest[row] <= usual_correlation + ALIKE:
+        if motive == "overlaps" and with_rest[row] <= max(usual_correlation + ALIKE, SLIGHT):
             motive = "concentrated"  # it moves with the platform because it is much of it
         found.append(
             Trade(

@@ -59,9 +59,8 @@ class Drift:
 
     @property
     def unseen(self) -> Floats:
-        """The variance of the rest of the skill to expect, as a multiple of `shown`."""
-        expected = 1 - self.share * (1 - _kept(YEARS_AHEAD) ** 2)
-        return np.maximum(expected / self.shown - self.lasting**2, 0)
+        """The variance of the skill that lasts, given that shown, as a multiple of `shown`."""
+        return self.lasting * (1 - self.lasting)
 
     @property
     def wander(self) -> float:

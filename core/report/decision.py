@@ -220,18 +220,21 @@ def dealing_notes(plan: Plan) -> list[str]:
 
 
 def suggestion_notes(allocation: Allocation) -> list[str]:
-    lifted = [LIFTED[rule] for rule in allocation.suggestion.lifted]
+    plan, lifted = allocation.suggested, [LIFTED[rule] for rule in allocation.suggestion.lifted]
     notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
-    stuck = [each for each in allocation.suggested.breaches if each.rule in ("minimum", "maximum")]
-    notes += [f"{breach_sentence(each, allocation.suggested)} Its terms allow no cure." for each in stuck]
-    return list(filter(None, [*notes, doubtful_purchases(allocation.suggested, Ranking(allocation))]))
+    stuck = [each for each in plan.breaches if each.rule in ("minimum", "maximum")]
+    notes += [f"{breach_sentence(each, plan)} Its terms allow no cure." for each in stuck]
+    if for_good := [each.name for each in plan.trades if each.amount < 0 and plan.limits.closed[each.row]]:
+        notes.append(f"What is taken from {listed(for_good, 4)} cannot be put back: closed to new money.")
+    return list(filter(None, [*notes, doubtful_purchases(plan, Ranking(allocation))]))
 
 
 def _risk_notes(records: Records) -> list[str]:
     if records.returns is not None:
         return [
-            "Volatility is from each whole record, and correlation from the market and styles that managers"
-            " share. The chances allow for error in both."
+            "Volatility is from each whole record, and is higher than reported where returns are smoothed."
+            " Correlation is from the market and styles that managers share. The chances allow for error"
+            " in both."
         ]
     unknown, notes = len(records) if records.volatility is None else np.isnan(records.volatility).sum(), []
     if unknown == len(records):

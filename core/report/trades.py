@@ -31,7 +31,7 @@ CURES = {
 
 def reason_for(trade: Trade) -> str:
     estimate, usual, alike = map(decimal, (trade.estimate, trade.usual_estimate, trade.correlation))
-    against = f"{estimate} against the average manager's {usual}"
+    against = f"{estimate} against {usual} for the holdings"
     if trade.cures:
         return CURES[trade.cures.rule].format(trade.cures.subject)
     if trade.closest and trade.closest[1] >= OVERLAP:
@@ -41,13 +41,13 @@ def reason_for(trade: Trade) -> str:
     return {
         "more skill": f"More skill: {against}",
         "diversifies": f"Diversifies: correlation {alike} with the rest; estimate {estimate}",
-        "return": f"Keeps up the return: {pays}",
+        "return": f"Keeps up the floor on return: {pays}",
         "placed": f"The best home left within the limits: estimate {estimate}",
         "less skill": f"Less skill: {against}",
         "weak evidence": f"Weak evidence: a record of {decimal(trade.record)} is worth {estimate}",
         "overlaps": f"Overlaps with the rest: correlation {alike}",
         "concentrated": f"Too large: it carries {percent(trade.risk_share, 0)} of the platform's risk",
-        "low return": f"Earns little on its capital: {pays}",
+        "low return": f"Earns too little for the floor on return: {pays}",
         "raised": f"The cheapest source of money within the limits: estimate {estimate}",
     }[trade.motive]
 

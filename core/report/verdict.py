@@ -60,10 +60,10 @@ def _detail(review: Review) -> str:
     loss = loss if records.is_sharpe else "a result below zero"
     when = f"over the next {span(review.assumptions.horizon)}" if review.recorded_years else "on a repeat"
     classes = records.twin_of == records.twin_of[focus] if not review.model.plain else [focus]
-    best = f"There is {a_chance(post.p_best[classes].sum())} that this is truly the best manager, and"
-    sentences = (
-        [f"{best} {a_chance(review.chance_of_loss)} of {loss} {when}."] if review.contenders[focus] else []
-    )
+    rivals = np.delete(review.contenders, classes).any()
+    best = f"{a_chance(post.p_best[classes].sum())} that this is truly the best manager, and " * bool(rivals)
+    chances = f"There is {best}{a_chance(review.chance_of_loss)} of {loss} {when}."
+    sentences = [chances] if review.contenders[focus] else []
     if number(post.mean[review.leader]) != number(post.mean[focus]):
         sentences.append(
             f"{records.names[review.leader]} has the best shrunk estimate,"
@@ -170,9 +170,8 @@ def _basis(review: Review) -> str:
         parts.append(f"Empirical-Bayes estimate: {review.number(review.plug_in.post_mean[review.focus])}.")
     parts.append(priors_in_use(review))
     if review.records.corr is not None:
-        parts.append(
-            f"Allows for shared luck (average correlation {review.records.average_correlation:.2f})."
-        )
+        average = round(review.records.average_correlation, 2)  # never below 0, though the returns' may be
+        parts.append(f"Allows for shared luck{f' (average correlation {average:.2f})' * (average > 0)}.")
     if (market := review.posterior.market) is not None:
         parts.append(f"Their shared market is expected to earn {decimal(market)} (prior {_premium(review)}).")
     return " ".join(parts)

@@ -229,7 +229,7 @@ def test_a_candidate_has_one_estimate_and_is_funded_from_a_stated_source():
     assert f"Expect about {allocation.review.posterior.mean[8]:.2f}".replace("-", "−") in candidate_finding(
         candidate
     )
-    assert candidate.closest[0] == ("Fund 5", pytest.approx(returns[-60:].corr().iloc[5, 8]))
+    assert candidate.closest[0] == ("Fund 5", pytest.approx(returns.corr().iloc[5, 8]))
     assert candidate.funded(35).amounts == pytest.approx([50, *[45] * 7, 35])
     assert candidate.funded(35, NEW_MONEY).amounts == pytest.approx([*[50] * 8, 35])
     assert candidate.funded(35, id_of("Fund 5")).amounts[[5, 8]] == pytest.approx([15, 35])

@@ -74,6 +74,12 @@ def test_buying_a_record_that_is_too_good_is_named():
     assert suggestion_notes(allocation_with(returns=returns)) == ["It adds to Fund 0 (needs due diligence)."]
 
 
+def test_a_sale_that_cannot_be_bought_back_is_named():
+    sold = allocation_with().suggested.trades[0]
+    notes = suggestion_notes(allocation_with({"open_to_new": np.arange(8) != sold.row}))
+    assert f"What is taken from {sold.name} cannot be put back: closed to new money." in notes
+
+
 def test_a_higher_rate_on_less_capital_is_not_called_more_money():
     worst = allocation_with().outlook.returns.argmin()
     detail = plan_detail(allocation_with(proposed={id_of(f"Fund {worst}"): 0}, flow=-50).proposed)

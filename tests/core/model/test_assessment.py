@@ -112,7 +112,7 @@ def test_the_premium_moves_those_who_hold_the_market():
 def test_longer_records_are_followed_further():
     records = records_in("market", np.random.default_rng(2))[0]
     post, longer = (Model(stretch=stretch).fit(records) for stretch in (1, 1000))
-    assert (longer.sd < 0.6 * post.sd).all()  # what is left is the passing skill, which no average shows
+    assert (longer.sd < post.sd / 5).all()
     assert longer.mean == pytest.approx(records.estimate + longer.bridge["early_years"], abs=0.03)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import core
+from core.model.model import Model
 from core.records.drift import MEMORY_YEARS, Drift
 from tests.support.worlds import drifting, flattered, records_in
 
@@ -20,13 +21,20 @@ def test_the_closed_forms_match_sums_over_days(years, silence):
     slope = (0.4 + 0.6 * ahead * np.exp(past / MEMORY_YEARS).mean()) / shown
     drift = Drift(0.6, 0, np.array([years]), np.array([silence]))
     assert (drift.shown[0], drift.lasting[0]) == pytest.approx((shown, slope), rel=1e-3)
-    assert drift.unseen[0] == pytest.approx((0.4 + 0.6 * ahead**2) / shown - slope**2, rel=1e-3)
 
 
 @pytest.mark.parametrize("passing", [0, 0.3, 0.6, 0.9])
 def test_the_passing_share_is_learnt(passing):
     returns = drifting(np.random.default_rng(0), 2000, 120, passing)[0]
     assert share_in(returns) == pytest.approx(passing, abs=0.1)
+
+
+def test_a_longer_record_of_a_star_is_trusted_more():
+    returns = drifting(np.random.default_rng(4), 40, 120, 0.9)[0]
+    returns["Fund 0"] += 0.02
+    records = core.measure(returns, confirmed=returns.columns)
+    lows, highs = np.transpose([np.array(Model(stretch=n).fit(records).interval())[:, 0] for n in (2, 4, 10)])
+    assert (np.diff(lows) > 0).all() and (np.diff(highs - lows) < 0).all()
 
 
 def test_flattering_early_years_are_not_taken_for_drift():

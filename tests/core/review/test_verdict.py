@@ -100,6 +100,11 @@ def test_a_vast_record_calls_for_due_diligence_even_if_it_is_not_believed():
     assert "calls for due diligence" in said(review)
 
 
+def test_a_lone_manager_is_not_called_the_best():
+    text = said(review_from("name,sharpe,years\nA,1,5\n"))
+    assert "truly the best" not in text and "of losing to cash" in text
+
+
 def test_put_sellers_get_a_caution_even_when_all_are_alike():
     returns = returns_in("clean", np.random.default_rng(0), managers=8, months=60)[0]
     text = said(review_from((0.008 + returns / 5).to_csv()))
