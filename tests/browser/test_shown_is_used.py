@@ -69,7 +69,7 @@ def test_cash_is_asked_for_once(visitor, file):
     visitor.apply()
     visitor.sees("5 managers, 1 excluded", "#data-name")
 
-    visitor.upload(file(RETURNS.assign(Desk=0.002, Vault=0.001).iloc[1:].to_csv(), "two.csv"))
+    visitor.upload(file(RETURNS.assign(Desk=0.0015, Vault=0.001).iloc[1:].to_csv(), "two.csv"))
     visitor.find("#cash-series-notice").send_keys("Desk")
     visitor.tap("#use-series-notice")
     visitor.sees("cash: column “Desk”", "#data-name")
