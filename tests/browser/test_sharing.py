@@ -68,10 +68,16 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
 
     def cells(selector):
         return visitor.run(
-            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td,"
+            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.querySelectorAll('td, th,"
             " [col-id]')].sort((a, b) => a.ariaColIndex - b.ariaColIndex).map(cell => cell.textContent))",
             selector,
         )
+
+    def by_label(header, rows):
+        labels = [
+            label.strip().split("  ")[0] for row in cells(header) for label in row
+        ]  # less a sort's rank
+        return [dict(zip(labels, row, strict=True)) for row in cells(rows) if row]
 
     if flags:
         visitor.upload(flags[0])
@@ -88,7 +94,7 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
         visitor.sees(managers[0]["name"], visitor.cell("managers", 0, "name"))
         visitor.click("#managers-unfold")
         visitor.find(visitor.cell("managers", 0, "se"))
-        on_page = [row for row in cells("#managers .ag-row") if row]
+        on_page = by_label("#managers .ag-header-row", "#managers .ag-row")
 
         command("pack", "--out", "pack.html")
         visitor.driver.get((tmp_path / "pack.html").as_uri())
@@ -98,8 +104,9 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
             " document.querySelectorAll('.plot').length, performance.getEntriesByType('resource').length]"
         )
         assert drawn == holders >= 5 and not fetched
-        in_pack = cells("[aria-label=Managers] tbody tr")
-        assert len(on_page) >= 12 and all(row in in_pack for row in on_page)
+        in_pack = by_label("[aria-label=Managers] thead tr", "[aria-label=Managers] tbody tr")
+        assert len(on_page) >= 12  # the page, unfolded, has every column that is printed
+        assert all(any(printed.items() <= row.items() for printed in in_pack) for row in on_page)
 
         command("pack", "--out", "pack.xlsx")
         labels, *rows = openpyxl.load_workbook(tmp_path / "pack.xlsx")["Managers"].values
@@ -111,7 +118,7 @@ def test_page_json_pack_and_workbook_agree_twice(visitor, tmp_path, flags, searc
         ):
             expected = [each[key] for each in managers]
             assert [row[labels.index(label)] for row in rows] == pytest.approx(expected, abs=1e-12)
-            assert [float(row[labels.index(label)].replace("−", "-")) for row in in_pack] == [
+            assert [float(row[label].replace("−", "-")) for row in in_pack] == [
                 round(each, 2) for each in expected
             ]
     assert results[0] == results[1]
