@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -107,7 +107,8 @@ class Allocation:
 
     @cached_property
     def limits(self) -> Limits:
-        return self._limits(self.review.policy.flow)
+        unchecked = np.pad(self.review.exceptional, (0, len(self.portfolio) - self.portfolio.ranked))
+        return replace(self._limits(self.review.policy.flow), unchecked=unchecked)
 
     def plan(self, name: str, amounts: Floats, flow: float = 0) -> Plan:
         """One of the committee's own. No default ticket binds it, nor a fall in return too small to show."""
@@ -174,7 +175,7 @@ class Allocation:
     @cached_property
     def suggestion(self) -> Suggestion:
         post = self.review.posterior
-        return suggest(post.mean, post.sd, self.outlook.risk, self.limits, self._defaults)
+        return suggest(post.mean, post.sd, self.outlook.risk, self.limits, (*self._defaults, "diligence"))
 
     @cached_property
     def suggested(self) -> Plan:

@@ -13,9 +13,21 @@ from core.errors import InputError
 from core.review.policy import Policy
 
 USUAL_CAP = 10  # percent
+MOST_UNCHECKED = 2  # times its holding, for a manager who needs due diligence
+STUB = 0.1  # of a holding
 SLACK = 1e-7  # of the capital
 Rule = Literal[
-    "lock-up", "closed", "minimum", "maximum", "cap", "band", "turnover", "ticket", "floor", "total"
+    "lock-up",
+    "closed",
+    "minimum",
+    "maximum",
+    "cap",
+    "band",
+    "turnover",
+    "ticket",
+    "floor",
+    "diligence",
+    "total",
 ]
 
 
@@ -53,6 +65,9 @@ class Limits:
     ticket: float = 0
     floor: float = -math.inf
     bands: tuple[Band, ...] = ()
+    unchecked: Bools | bool = (
+        False  # needs due diligence; this holds back a suggestion, and is never a breach
+    )
 
     @property
     def current(self) -> Floats:
@@ -78,6 +93,7 @@ class Limits:
             "turnover": {"turnover": math.inf},
             "ticket": {"ticket": 0},
             "floor": {"floor": -math.inf},
+            "diligence": {"unchecked": False},
         }
         return replace(self, **lifted[rule])
 
@@ -91,8 +107,10 @@ class Limits:
         sells = portfolio.tradable & ~self.locked
         buys = portfolio.tradable & ~self.closed & ~portfolio.candidate
         zero, most = np.zeros(now.size), np.minimum(self.maximum, min(self.cap, self.total))
-        low = np.array([now, zero, self.minimum, np.maximum(now + self.ticket, self.minimum)])
-        high = np.array([now, zero, np.minimum(now - self.ticket, most), most])
+        worth_keeping = np.maximum(self.minimum, np.minimum(self.ticket, STUB * now))
+        most_added = np.where(self.unchecked, np.minimum(MOST_UNCHECKED * now, most), most)
+        low = np.array([now, zero, worth_keeping, np.maximum(now + self.ticket, self.minimum)])
+        high = np.array([now, zero, np.minimum(now - self.ticket, most), most_added])
         # A manager's own minimum or maximum gives way to terms that forbid the trade that would meet it.
         too_much = sells & (now > self.maximum + slack)
         too_little = (now > 0) & (now < self.minimum - slack) & (sells | buys)

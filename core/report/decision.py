@@ -21,7 +21,12 @@ ILLUSTRATION = (
 )
 # From the backtests in docs/allocation.md; a test holds it to their figures.
 TRACK_RECORD = "Allow for less: on real hedge funds, suggestions delivered about 80% of the expected gain."
-LIFTED = {"ticket": "smallest ticket", "floor": "floor on expected return", "cap": "cap per fund"}
+LIFTED = {
+    "ticket": "smallest ticket",
+    "floor": "floor on expected return",
+    "cap": "cap per fund",
+    "diligence": "limit on records that need due diligence",
+}
 
 
 def over_cash(review: Review) -> str:
@@ -211,6 +216,7 @@ def limits_in_force(allocation: Allocation) -> str:
         ),
     ]
     terms = {"Locked up": limits.locked, "Closed to new money": limits.closed & portfolio.tradable}
+    terms["At most doubled, pending due diligence"] = limits.unchecked & ~limits.closed & (limits.current > 0)
     held_back = [f" {label}: {listed(names[who].tolist(), 8)}." for label, who in terms.items() if who.any()]
     return f"Limits: {'; '.join(parts)}.{''.join(held_back)}"
 

@@ -4,8 +4,6 @@ import math
 from datetime import date
 from typing import Any
 
-import numpy as np
-
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.candidates import EVERYONE, NEW_MONEY, Candidate, candidates_of
 from core.allocation.trades import Trade
@@ -62,15 +60,13 @@ def candidate_finding(candidate: Candidate) -> str:
     review, row = candidate.allocation.review, candidate.row
     low, high = (decimal(end[0]) for end in review.posterior.marginals[[row]].interval())
     closest = [f"{name} ({decimal(correlation)})" for name, correlation in candidate.closest]
-    roster = review.records.roster
-    given = {"strategy": roster.strategy != "", "“Invested since” date": ~np.isnat(roster.invested_since)}
-    lacks = [fact for fact, has in given.items() if has.any() and not has[row]]
+    labelled = review.records.roster.strategy != ""
     return (
         f"{candidate.name} has a record of {decimal(review.records.raw[row])} over"
         f" {decimal(review.records.years[row], 1)} years. Expect about {decimal(review.posterior.mean[row])}"
         f" (95% range {low} to {high}), with {a_chance(review.above_hurdle[row])} of being truly above"
         f" {decimal(review.hurdle)}."
-        + f" It has no {' or '.join(lacks)} yet, which may flatter this estimate." * bool(lacks)
+        + " Give it a strategy, to set it against its peers." * bool(labelled.any() and not labelled[row])
         + f" Its closest holdings, by correlation, are {listed(closest)}." * bool(closest)
     )
 

@@ -41,9 +41,9 @@ def test_a_candidate_is_drawn_toward_its_strategy():
     assert radley("Macro", "2014-01-01")[0] < radley("Credit", "2014-01-01")[0] - 0.15
 
 
-def test_the_facts_that_a_candidate_lacks_are_named():
-    assert "It has no strategy or “Invested since” date yet" in radley()[1]
-    assert "It has no" not in radley("Credit", "2014-01-01")[1]
+def test_a_candidate_with_no_strategy_is_asked_for_one():
+    assert "Give it a strategy" in radley()[1]
+    assert "Give it" not in radley("Credit", "2014-01-01")[1]
 
 
 def test_a_record_from_before_it_went_live_counts_for_less():

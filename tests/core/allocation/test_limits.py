@@ -218,7 +218,9 @@ def test_each_limit_that_a_proposal_breaks_is_named():
 
 
 def test_a_book_at_its_best_is_left_alone():
-    first = allocation_with(turnover=100, cap=40)
-    again = allocation_with({"capital": first.suggested.amounts, "status": "held"}, turnover=100, cap=40)
+    policy = {"returns": varied_returns(np.random.default_rng(1)) - 0.005, "turnover": 100, "cap": 40}
+    first = allocation_with(**policy)
+    assert not first.review.exceptional.any()  # which would be doubled again at the next meeting
+    again = allocation_with({"capital": first.suggested.amounts, "status": "held"}, **policy)
     assert first.suggested.trades and not again.suggested.trades
     assert suggestion_finding(again).startswith("Shortlist suggests no trades")

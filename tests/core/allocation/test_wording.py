@@ -17,7 +17,7 @@ from core.report.decision import (
 )
 from core.report.proposal import judgement
 from core.report.trades import reason_for
-from tests.support.books import allocation_with
+from tests.support.books import allocation_with, varied_returns
 from tests.support.reviews import id_of, review_from
 from tests.support.server import ROOT
 from tests.support.worlds import earned, frame
@@ -67,11 +67,29 @@ def test_buying_a_manager_on_the_watch_list_is_named():
     assert notes == ["It adds to Fund 5 (on the watch list)."]
 
 
-def test_buying_a_record_that_is_too_good_is_named():
+def test_a_record_that_is_too_good_is_named_and_at_most_doubled():
     returns = earned(
         np.array([4, 0.5, 0.5, 0.5, 0.5, 0.5]), np.random.default_rng(0).standard_normal((120, 6))
     )
-    assert suggestion_notes(allocation_with(returns=returns)) == ["It adds to Fund 0 (needs due diligence)."]
+    facts = {"capital": np.array([10.0, 50, 50, 50, 50, 50])}
+    allocation = allocation_with(facts, returns)
+    assert suggestion_notes(allocation) == ["It adds to Fund 0 (needs due diligence)."]
+    assert allocation.suggested.amounts[0] == 20 < allocation.at_face_value.amounts[0]
+    assert not allocation_with(
+        facts, returns, proposed={id_of("Fund 0"): 50, id_of("Fund 1"): 10}
+    ).proposed.breaches
+    only_home = allocation_with(facts | {"open_to_new": np.arange(6) == 0}, returns, flow=30)
+    assert only_home.suggested.amounts[0] >= 40 and only_home.suggestion.lifted == ("diligence",)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_trim_leaves_no_stub(seed):
+    rng = np.random.default_rng(seed)
+    held = rng.uniform(20, 80, 30).round(1)
+    left = allocation_with(
+        {"capital": held}, varied_returns(rng, 30), ticket=8, turnover=40
+    ).suggested.amounts
+    assert ((left == 0) | (left >= held / 10 - 1e-6)).all()
 
 
 def test_a_sale_that_cannot_be_bought_back_is_named():
