@@ -6,20 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from requests import Response
-from requests.adapters import HTTPAdapter, Retry
 
 from benchmarks.measuring import duration, megabytes, print_table, processor_seconds, returns_file
 from tests.support.server import SECURED, Client, serving
 
 USERS, MOVES_A_SECOND, SECONDS = 25, 2, 60
 SETTLE_SECONDS = 0.15  # as in assets/view.js
-
-
-def browser(url: str, role: str) -> Client:
-    """It sends a request again if the server has just closed the idle connection."""
-    client = Client(url, role)
-    client.session.mount(url, HTTPAdapter(max_retries=Retry(1, allowed_methods=None)))
-    return client
 
 
 def is_own(answer: Response, number: int) -> bool:
@@ -70,11 +62,11 @@ def run() -> None:
         serving(SECURED, workers=2, stderr=subprocess.DEVNULL) as (url, process),
         ThreadPoolExecutor(USERS + 1) as pool,
     ):
-        analyst, views = browser(url, "analyst"), []
+        analyst, views = Client(url, "analyst"), []
         for number in range(USERS):
             analyst.upload(returns_file(50, seed=number))
             views.append(analyst.saved_view(f"Review {number}"))
-        clients = [browser(url, "member") for _ in range(USERS)]
+        clients = [Client(url, "member") for _ in range(USERS)]
 
         def phase(name: str, length: int, first_year: float, busy: bool = False) -> list[str]:
             before, spent = megabytes(process.pid), processor_seconds(process.pid)

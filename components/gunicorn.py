@@ -4,6 +4,7 @@ import os
 
 workers = int(os.environ.get("WEB_CONCURRENCY", "2"))
 threads = 4  # a pack or a sampler then holds up no one else
+keepalive = 0  # a kept connection stays with its worker, and one worker comes to hold most of them
 timeout = 120
 graceful_timeout = 5
 limit_request_line = 8190  # a link carries its capital edits
