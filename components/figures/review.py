@@ -70,9 +70,12 @@ def _focus_label(review: Review, y: float, across: tuple[float, float]) -> Spec:
 
 
 def _among_points(
-    review: Review, y: Floats, across: tuple[float, float], places: Iterable[Spec]
+    review: Review, y: Floats, across: tuple[float, float], places: Iterable[Spec], bar: Iterable[float] = ()
 ) -> list[Spec]:
-    """Labels for the manager in focus, for a line at one of these `places`, and for face value."""
+    """Labels for the manager in focus, for a line at one of these `places`, and for face value.
+
+    `bar` holds the heights of further marks at the focus manager's record.
+    """
     labels = [] if np.isnan(y[review.focus]) else [_focus_label(review, y[review.focus], across)]
     on_diagonal = (
         label(at, at, "Face value", side=side, level=level, xshift=shift)
@@ -82,8 +85,10 @@ def _among_points(
         )
         for at in np.interp(shares, (0, 1), across)
     )
+    heights = np.append(y, list(bar))
+    x = np.append(review.records.raw, np.full(heights.size - y.size, review.records.raw[review.focus]))
     for choices in (places, on_diagonal):
-        labels.insert(0, clearest(choices, labels, review.records.raw, y, {"x": across, "y": across}))
+        labels.insert(0, clearest(choices, labels, x, heights, {"x": across, "y": across}))
     return labels
 
 
@@ -104,7 +109,7 @@ def shrinkage(review: Review) -> Chart:
         for level, sign in (("bottom", 1), ("top", -1))
         for end, side in ((low, "left"), (high, "right"))
     )
-    labels = _among_points(review, post.mean, across, at_either_end)
+    labels = _among_points(review, post.mean, across, at_either_end, np.linspace(*review.focus_interval, 12))
     title = f"A typical record counts for {chance(float(np.median(post.own_weight)))} of its estimate"
     return Chart(
         title,

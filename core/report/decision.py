@@ -230,9 +230,10 @@ def suggestion_notes(allocation: Allocation) -> list[str]:
     notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
     stuck = [each for each in plan.breaches if each.rule in ("minimum", "maximum")]
     notes += [f"{breach_sentence(each, plan)} Its terms allow no cure." for each in stuck]
+    notes.append(doubtful_purchases(plan, Ranking(allocation)))
     if for_good := [each.name for each in plan.trades if each.amount < 0 and plan.limits.closed[each.row]]:
         notes.append(f"What is taken from {listed(for_good, 4)} cannot be put back: closed to new money.")
-    return list(filter(None, [*notes, doubtful_purchases(plan, Ranking(allocation))]))
+    return list(filter(None, notes))
 
 
 def _risk_notes(records: Records) -> list[str]:

@@ -35,7 +35,7 @@ def test_real_panels(real_data, panel, most):
 def test_hedge_funds_are_not_overrated(real_data):
     error, bias, held = figures(walked(HEDGE_FUNDS, real_data, Model(), draws=18))
     assert abs(bias) <= 0.1 and held >= 0.93
-    assert error <= 0.81  # what it reaches; the aim is 0.76
+    assert error <= 0.8  # what it reaches; the aim is 0.76
 
 
 def test_a_real_star_is_believed(real_data):
