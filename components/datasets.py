@@ -12,7 +12,7 @@ from components.example import BUILT_IN
 from core.caching import Cache
 from core.reading.options import Asking
 from core.reading.readback import ReadBack
-from core.review.dataset import Dataset, load
+from core.review.dataset import LARGE, Dataset, load
 from core.source import Bundle
 from core.storage.database import Database
 from core.storage.sources import fetch_bundle
@@ -78,6 +78,8 @@ class Datasets:
 
     def _ready(self, dataset: Dataset) -> Dataset:
         """The model's pass over many returns takes nearly as much memory as reading them did."""
+        if len(dataset.records) > LARGE:
+            _return_large_arrays()
         if (returns := dataset.records.returns) and returns.total.size > MANY_RETURNS:
             with _one_at_a_time(self._database.folder):
                 _ = dataset.records.traits

@@ -90,19 +90,19 @@ class _Block(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Joint:
     system: System
-    likely: list[tuple[Nodes, Ints, Floats]]  # each family, with the positions and the chances of its nodes
+    likely: list[tuple[Nodes, Floats]]  # each family's nodes, with their chances
 
     def _blocks(self, amounts: Floats) -> Iterator[tuple[_Block, Floats]]:
         """`amounts` has a value for each node of each family in turn. Nodes with none are passed over."""
-        ends = np.cumsum([nodes.size for _, nodes, _ in self.likely])
-        for (family, nodes, _), each in zip(self.likely, np.split(amounts, ends[:-1]), strict=True):
+        ends = np.cumsum([weights.size for _, weights in self.likely])
+        for (family, _), each in zip(self.likely, np.split(amounts, ends[:-1]), strict=True):
             used = np.flatnonzero(each)
             for block in chunks(used.size, self.system.x.size, MANAGERS_A_BLOCK):
-                yield _Block.of(self.system, family, nodes[used[block]]), each[used[block]]
+                yield _Block.of(self.system, family, used[block]), each[used[block]]
 
     @property
     def _weights(self) -> Floats:
-        return np.concatenate([weights for _, _, weights in self.likely])
+        return np.concatenate([weights for _, weights in self.likely])
 
     def batches(self) -> Iterator[Floats]:
         rng, rank = np.random.default_rng(SEED), self.system.rank

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints, chunks
+from core.arrays import Floats, chunks
 from core.caching import cached_property
 from core.posterior.dense import DenseSystem
 from core.posterior.effects import EffectSystem
@@ -31,27 +31,30 @@ class Propagated:
     system: System
     prior: Prior
     spread: Spread
-    families: list[Nodes]  # one for each of the prior's members
-    weights: Floats  # (families, taus), summing to 1
+    likely: list[tuple[Nodes, Floats]]  # each family's nodes that matter, with their chances
+    heavy_tails: float | None
 
-    @cached_property
-    def _likely(self) -> list[tuple[Nodes, Ints, Floats]]:
-        """Each family, with the positions and the chances of the nodes that matter."""
-        weights = np.where(self.weights > NEGLIGIBLE * self.weights.max(), self.weights, 0)
-        return [
-            (nodes, np.flatnonzero(row), row[row > 0])
-            for nodes, row in zip(self.families, weights / weights.sum(), strict=True)
+    @classmethod
+    def of(
+        cls, system: System, prior: Prior, spread: Spread, families: list[Nodes], weights: Floats
+    ) -> "Propagated":
+        """`weights` are (families, taus). Unlikely nodes are let go, as each has arrays of all managers."""
+        kept = np.where(weights > NEGLIGIBLE * weights.max(), weights, 0)
+        likely = [
+            (nodes.select(np.flatnonzero(row)), row[row > 0])
+            for nodes, row in zip(families, kept / kept.sum(), strict=True)
             if row.any()
         ]
+        return cls(system, prior, spread, likely, float(weights[1:].sum()) if len(families) > 1 else None)
 
     @property
     def effects(self) -> Floats:
         """Their posterior means."""
-        return np.sum([weights @ nodes.solution.effects[kept] for nodes, kept, weights in self._likely], 0)
+        return np.sum([weights @ nodes.solution.effects for nodes, weights in self.likely], 0)
 
     def _marginals(self) -> tuple[Mixture, Floats]:
-        spreads = np.concatenate([np.outer(n.scales, n.taus[kept]).ravel() for n, kept, _ in self._likely])
-        weights = np.concatenate([np.tile(each, n.scales.size) for n, _, each in self._likely])
+        spreads = np.concatenate([np.outer(n.scales, n.taus).ravel() for n, _ in self.likely])
+        weights = np.concatenate([np.tile(each, n.scales.size) for n, each in self.likely])
         places = np.arcsinh(spreads / (0.3 * self.spread.mean + 1e-300)) / BIN
         bins = np.unique(places.round(), return_inverse=True)[1]
         merge, k = (bins == np.arange(bins.max() + 1)[:, None]) * weights, self.system.x.size
@@ -59,8 +62,8 @@ class Propagated:
         for rows in chunks(k, spreads.size):
             chances, means, variances, gains = np.concatenate(
                 [
-                    n.components(self.system, kept, rows).reshape(4, n.scales.size * kept.size, -1)
-                    for n, kept, _ in self._likely
+                    n.components(self.system, slice(None), rows).reshape(4, n.scales.size * n.taus.size, -1)
+                    for n, _ in self.likely
                 ],
                 axis=1,
             )
@@ -75,16 +78,18 @@ class Propagated:
 
     def _population(self) -> Population:
         """Of a newcomer who is like any one of the managers."""
-        size, parts = max(nodes.scales.size for nodes, _, _ in self._likely), []
+        size, parts = max(nodes.scales.size for nodes, _ in self.likely), []
         unit = np.mean(self.system.scale**2 * (self.system.lasting**2 + self.system.unseen))
-        for nodes, kept, weights in self._likely:
-            shared, missing = nodes.solution.shared[kept] + self.system.expected, size - nodes.scales.size
-            doubt = np.sqrt(nodes.solution.shared_variance[kept].mean(axis=1))
-            own = unit * np.outer(nodes.taus[kept], np.resize(nodes.scales, size)) ** 2
+        for nodes, weights in self.likely:
+            shared, missing = nodes.solution.shared + self.system.expected, size - nodes.scales.size
+            doubt = np.sqrt(nodes.solution.shared_variance.mean(axis=1))
+            own = unit * np.outer(nodes.taus, np.resize(nodes.scales, size)) ** 2
             parts.append(
                 (
                     np.outer(weights, CENTRE_WEIGHTS / CENTRE_WEIGHTS.sum()).ravel(),
-                    np.tile(np.append(nodes.chances, np.zeros(missing)), (kept.size * CENTRE_NODES.size, 1)),
+                    np.tile(
+                        np.append(nodes.chances, np.zeros(missing)), (weights.size * CENTRE_NODES.size, 1)
+                    ),
                     (shared.mean(axis=1)[:, None] + np.outer(doubt, CENTRE_NODES)).reshape(-1, 1),
                     np.sqrt(own + shared.var(axis=1)[:, None] + (doubt[:, None] / 100) ** 2).repeat(
                         CENTRE_NODES.size, axis=0
@@ -97,8 +102,7 @@ class Propagated:
     @cached_property
     def posterior(self) -> Posterior:
         marginals, own_weight = self._marginals()
-        joint = Joint(self.system, self._likely)
-        heavy_tails = float(self.weights[1:].sum()) if len(self.families) > 1 else None
+        joint = Joint(self.system, self.likely)
         return Posterior(
             self.prior,
             marginals,
@@ -107,7 +111,7 @@ class Propagated:
             self._population(),
             joint.batches,
             exact_sum=joint.weighted_sum,
-            heavy_tails=heavy_tails,
+            heavy_tails=self.heavy_tails,
         )
 
 
@@ -154,9 +158,9 @@ def propagated(system: System, prior: Prior) -> Propagated:
     if prior.tau is not None:
         log_odds = log_density(np.array([float(prior.tau)]))
         odds = np.exp(log_odds - log_odds.max())
-        return Propagated(system, prior, FixedSpread(prior.tau), families, odds.T / odds.sum())
+        return Propagated.of(system, prior, FixedSpread(prior.tau), families, odds.T / odds.sum())
     (axis,), weights = settle([_narrowed(_starting_axis(system), system, prior)], log_density)
-    return Propagated(system, prior, IntegratedSpread(axis, weights.sum(axis=1)), families, weights.T)
+    return Propagated.of(system, prior, IntegratedSpread(axis, weights.sum(axis=1)), families, weights.T)
 
 
 def plain_system(x: Floats, noise: Noise) -> System:

@@ -34,7 +34,12 @@ class Nodes:
     solution: Solution
     log_evidence: Floats  # (taus,)
 
-    def components(self, system: System, taus: Ints, managers: slice) -> Floats:
+    def select(self, taus: Ints) -> "Nodes":
+        solution = Solution(*(part[taus] for part in self.solution))
+        beliefs = self.means[taus], self.variances[taus]
+        return Nodes(self.taus[taus], self.scales, self.chances, *beliefs, solution, self.log_evidence[taus])
+
+    def components(self, system: System, taus: Ints | slice, managers: slice) -> Floats:
         """Each scale's chance, and θ's mean, variance and own weight, (4, scales, taus, managers)."""
         cells, solution = (taus, managers), self.solution
         belief, variance, link = self.means[cells], self.variances[cells], solution.link[cells]
