@@ -2,6 +2,7 @@
 (() => {
   const NARROW = 1000;
   const MOST_NAMED = 5;
+  const RETRY_MS = 500;
   const clientside = (window.dash_clientside ??= {});
   const app = (clientside.shortlist ??= {});
   const collator = new Intl.Collator("en-GB", { numeric: true });
@@ -56,6 +57,15 @@
     else edits[cell.data.id] = value;
   }
 
+  // AG Grid can miss columns that arrive while it is starting, so they are sent, marked as new, until it has some.
+  function setColumns(id, grid, attempt = 0) {
+    const columnDefs = JSON.parse(grid.columns).map((column) => ({ ...column, context: { ...column.context, attempt } }));
+    clientside.set_props(id, { columnDefs });
+    setTimeout(() => {
+      if (columnDefs.length && !grid.api.isDestroyed() && !grid.api.getColumns()?.length) setColumns(id, grid, attempt + 1);
+    }, RETRY_MS);
+  }
+
   // Rows change in place, and the open cell's row and the columns wait until it closes.
   function update(id, grid) {
     const { api, filling } = grid;
@@ -64,7 +74,7 @@
     const columns = JSON.stringify(filling.columns);
     if (!open && columns !== grid.columns) {
       grid.columns = columns;
-      clientside.set_props(id, { columnDefs: filling.columns });
+      setColumns(id, grid);
     }
     const ids = filling.rows.map((row) => row.id).join();
     if (ids === grid.ids) {
