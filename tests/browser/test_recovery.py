@@ -74,3 +74,15 @@ def test_a_lapsed_single_sign_on_leads_to_the_proxys_page(visitor, site):
     visitor.slide("years", Keys.RIGHT)
     visitor.sees("Sign on", "h1")
     visitor.trouble()  # the requests that the reload cut short
+
+
+def test_a_grid_that_misses_its_columns_is_sent_them_again(visitor):
+    visitor.go("lab")
+    visitor.run(
+        "const send = dash_clientside.set_props;"
+        " dash_clientside.set_props = (id, props) =>"
+        " props.columnDefs && !window.missed ? (window.missed = true) : send(id, props)"
+    )
+    visitor.go("")
+    visitor.until(lambda: visitor.column("managers", "name", 1) == ["Manager 19"])
+    assert visitor.run("return window.missed")
