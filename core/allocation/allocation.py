@@ -174,8 +174,10 @@ class Allocation:
 
     @cached_property
     def suggestion(self) -> Suggestion:
-        post = self.review.posterior
-        return suggest(post.mean, post.sd, self.outlook.risk, self.limits, (*self._defaults, "diligence"))
+        post, defaults = self.review.posterior, self._defaults
+        if self.review.exceptional.any():
+            defaults += ("diligence",)
+        return suggest(post.mean, post.sd, self.outlook.risk, self.limits, defaults)
 
     @cached_property
     def suggested(self) -> Plan:

@@ -15,9 +15,9 @@ LEAST_OWN_SHARE = 0.02  # of what the factors leave
 
 def _factors(records: Records, returns: Returns, funds: Ints) -> Floats:
     """Risk is shared even by funds that the model does not pool, or whose luck it takes to be apart."""
-    traits = records.traits
-    if traits is None or records.corr is None or records.pooled.size < funds.size:
-        traits = traits_of(returns, records.roster.invested_since[funds], smoothing=False, shared=True)
+    as_modelled = records.corr is not None and records.pooled.size == funds.size
+    since = records.roster.invested_since[funds]
+    traits = (as_modelled and records.traits) or traits_of(returns, since, smoothing=False, shared=True)
     return np.column_stack([traits.market, traits.styles])
 
 
@@ -52,8 +52,7 @@ def _pair_loadings(missed: Floats, own: Floats) -> Floats:
 def return_loadings(records: Records, worth: float) -> Floats:
     """(managers, factors). A return is `worth` so many normal ones. Share classes get their fund's."""
     assert records.returns is not None
-    order = records.rank.argsort()
-    funds = order[records.twin_of[order] == order]
+    funds = records.one_a_fund
     returns = records.returns.select(funds)
     factors = _factors(records, returns, funds)
     best = np.argsort(-returns.raw.sharpe)[:MOST_COMPARED]

@@ -4,10 +4,9 @@ import numpy as np
 
 from core.allocation.portfolio import Portfolio
 from core.arrays import Floats
-from core.platform.calendar import FREQUENCIES, Days, last_day
+from core.platform.calendar import FREQUENCIES, LAST_DAY, Days, last_day
 
 NO_DAY = np.datetime64("NaT", "D")
-LAST_DAY = np.datetime64("9999-12-31")  # that Python's dates can hold
 FRIDAYS = "Fri"
 
 

@@ -65,9 +65,8 @@ class Limits:
     ticket: float = 0
     floor: float = -math.inf
     bands: tuple[Band, ...] = ()
-    unchecked: Bools | bool = (
-        False  # needs due diligence; this holds back a suggestion, and is never a breach
-    )
+    # Who needs due diligence. This holds back a suggestion, and is never a breach.
+    unchecked: Bools | bool = False
 
     @property
     def current(self) -> Floats:

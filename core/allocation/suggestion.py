@@ -47,7 +47,6 @@ def suggest(
 ) -> Suggestion:
     """`doubt` is each Sharpe ratio's standard deviation. The `defaults` give way to the other limits."""
     check_cap(limits)
-    defaults = tuple(rule for rule in defaults if rule != "diligence" or np.any(limits.unchecked))
     for lifted in dict.fromkeys([(), *((rule,) for rule in defaults), defaults]):
         loosened = limits
         for rule in lifted:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints
 
 Days = NDArray[np.datetime64]
+LAST_DAY = np.datetime64("9999-12-31")  # that Python's dates can hold
 SAMPLED_MANAGERS = 300
 LESS_OFTEN = "It reports less often than the others. To review all together, set a slower frequency."
 YEAR = 365.25

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.caching import cached_property
 from core.errors import InputError
+from core.platform.calendar import LAST_DAY
 from core.platform.returns import Returns
 from core.platform.roster import Roster
 from core.platform.summary import SHARPE_RATIO
@@ -17,7 +18,6 @@ from core.records.screen import Exclusion
 from core.records.smoothing import unit_deviations
 from core.records.traits import Traits, traits_of
 
-NOT_YET = np.datetime64("9999-12-31")
 MATERIAL_FACTOR, MATERIAL_CHANGE = 0.9, 0.25  # of a correction for smoothing
 
 
@@ -91,10 +91,15 @@ class Records:
         return np.argsort(self.names).argsort()
 
     @cached_property
-    def pooled(self) -> Ints:
-        """The records that the population is learnt from, one a fund, in order of `rank`. Never none."""
+    def one_a_fund(self) -> Ints:
+        """The records that stand for their funds, in order of `rank`."""
         order = self.rank.argsort()
-        funds = order[self.twin_of[order] == order]
+        return order[self.twin_of[order] == order]
+
+    @cached_property
+    def pooled(self) -> Ints:
+        """Those of them that the population is learnt from. Never none."""
+        funds = self.one_a_fund
         return funds if self.unpooled.all() else funds[~self.unpooled[funds]]
 
     @cached_property
@@ -104,7 +109,8 @@ class Records:
             return None
         since = self.roster.invested_since
         # All of a candidate's record comes before it is hired, unless it says when it went live.
-        since = np.where(np.isnat(since) & (self.roster.standing == "candidate"), NOT_YET, since)[self.pooled]
+        unhired = np.isnat(since) & (self.roster.standing == "candidate")
+        since = np.where(unhired, LAST_DAY, since)[self.pooled]
         return traits_of(
             self.returns.select(self.pooled), since, self.smoothing is not None, self.corr is not None
         )

@@ -59,7 +59,7 @@ def request(plan: Plan, whose: str) -> str:
 def doubtful_purchases(plan: Plan, ranking: Ranking, flags: Mapping[str, str] | None = None) -> str:
     """`flags` has a few words on each manager who is flagged, by name."""
     named, watched = [], set(ranking.watch_list)
-    for trade in (each for each in plan.trades if each.amount > 0 and each.row < len(ranking.review.records)):
+    for trade in (each for each in plan.trades if each.amount > 0):
         doubts = ["on the watch list"] * (trade.row in watched)
         doubts += ["needs due diligence"] * bool(ranking.review.exceptional[trade.row])
         doubts += [f"flagged: {flags[trade.name]}"] if flags and trade.name in flags else []
