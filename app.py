@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def create_app(settings: "Settings | None" = None, local: bool = False) -> "Dash":
+def create_app(settings: Settings | None = None, local: bool = False) -> Dash:
     """The dashboard. It requires sign-in unless `local`, in which case it answers this machine alone.
 
     Its one thread deletes expired uploads, until the app is discarded or told to stop with

@@ -35,7 +35,7 @@ class Settings:
             raise InputError("SHORTLIST_USER_HEADER needs SHORTLIST_PROXY, the address that may send it.")
 
     @classmethod
-    def from_environment(cls) -> "Settings":
+    def from_environment(cls) -> Settings:
         def variable(name: str) -> str:
             return os.environ.get(f"SHORTLIST_{name}", "")
 

@@ -1,30 +1,12 @@
 """Remembering work that is dear."""
 
-import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from math import inf
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import TTLCache
-
-__all__ = ["Cache", "cached_property"]
-
-Value = TypeVar("Value")
-
-if sys.version_info >= (3, 12):
-    from functools import cached_property
-else:
-    import functools
-    from contextlib import nullcontext
-
-    class cached_property(functools.cached_property[Value]):
-        """In 3.11 one lock covers every instance, so one person's slow fit would stop everyone's."""
-
-        def __set_name__(self, owner: type, name: str) -> None:
-            super().__set_name__(owner, name)
-            self.lock = nullcontext()
 
 
 class Cache:
@@ -43,7 +25,7 @@ class Cache:
         self._under_way: dict[Hashable, Future] = {}
         self._lock = Lock()
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         mine: Future = Future()
         with self._lock:
             if (value := self._kept.get(key, mine)) is not mine:

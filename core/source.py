@@ -3,9 +3,8 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
-
-from core.caching import cached_property
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Bundle:
     key: str
 
     @classmethod
-    def of(cls, first: Source, *others: Source) -> "Bundle":
+    def of(cls, first: Source, *others: Source) -> Bundle:
         key = first.key  # alone, the key that links of format 1 carry
         for source in others:
             key = hashlib.sha256(f"{key} {source.key}".encode()).hexdigest()

@@ -52,8 +52,8 @@ class Plot:
 class Columns:
     """Side by side, and kept on one page."""
 
-    left: list["Block"]
-    right: list["Block"]
+    left: list[Block]
+    right: list[Block]
 
 
 Block = Words | Listing | Plot | Columns

@@ -2,12 +2,12 @@
 
 import contextlib
 from dataclasses import dataclass
+from functools import cached_property
 
 from components.pack.blocks import Words, note
 from core.allocation.allocation import Allocation, Plan
 from core.allocation.decision import Decision, last_date
 from core.allocation.ranking import Ranking
-from core.caching import cached_property
 from core.errors import InputError
 from core.evidence.sensitivity import Sensitivity, sensitivity
 from core.meetings.since import Since

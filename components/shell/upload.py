@@ -54,7 +54,7 @@ class Reading:
     def name(self) -> str:
         return name_of(self.bundle)
 
-    def _with_kept(self, dataset: Dataset, readback: ReadBack) -> tuple["Reading", Dataset]:
+    def _with_kept(self, dataset: Dataset, readback: ReadBack) -> tuple[Reading, Dataset]:
         """A new upload takes what it lacks from the references on the server, if they fit it."""
         from core.book.kept import lent  # pandas is slow to import
 
@@ -68,14 +68,14 @@ class Reading:
             readback.note(f"The references kept on the server were not used. {reason}")
             return self, dataset
 
-    def read(self, readback: ReadBack) -> tuple["Reading", Dataset]:
+    def read(self, readback: ReadBack) -> tuple[Reading, Dataset]:
         reading, dataset = self._with_kept(workspace().datasets.read(self.bundle, readback), readback)
         platform = dataset.platform
         if platform.returns and platform.cash is None and "review" not in self.keep:
             raise CashQuestion(platform.roster.names)
         return reading, dataset
 
-    def changed(self, changes: dict[str, Any] | None, part: int = 0) -> "Reading":
+    def changed(self, changes: dict[str, Any] | None, part: int = 0) -> Reading:
         """With these changes to the overrides of one of its files. None clears them all."""
         return Reading(overridden(self.bundle, part, changes), self.keep, self.bundle.key)
 

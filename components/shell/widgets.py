@@ -179,5 +179,7 @@ def small_table(table: Table) -> html.Div:
     head = html.Thead(
         html.Tr([html.Th(column.label, className=column.kind, scope="col") for column in table.columns])
     )
-    body = html.Tbody([html.Tr(list(map(cell, cells, table.columns))) for cells in table.text_rows])
+    body = html.Tbody(
+        [html.Tr(list(map(cell, cells, table.columns, strict=True))) for cells in table.text_rows]
+    )
     return html.Div(html.Table([head, body], **aria(label=table.title)), className="scrolls", tabIndex=0)

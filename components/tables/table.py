@@ -35,7 +35,7 @@ class Column:
         numbers = np.asarray(self.values, dtype=float)
         return np.where(np.isfinite(numbers), numbers.astype(object), None).tolist()  # type: ignore[call-overload]
 
-    def at(self, rows: Ints) -> "Column":
+    def at(self, rows: Ints) -> Column:
         values = self.values
         taken = values[rows] if isinstance(values, np.ndarray) else [values[row] for row in rows.tolist()]
         return replace(self, values=taken)
@@ -64,10 +64,10 @@ class Table:
     def text_rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.texts for column in self.columns), strict=True))
 
-    def without(self, *keys: str) -> "Table":
+    def without(self, *keys: str) -> Table:
         return Table(self.title, [each for each in self.columns if each.key not in keys])
 
-    def rows_at(self, positions: Sequence[int] | np.ndarray) -> "Table":
+    def rows_at(self, positions: Sequence[int] | np.ndarray) -> Table:
         rows = np.asarray(positions, dtype=int)
         return Table(self.title, [each.at(rows) for each in self.columns])
 

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from core.allocation.portfolio import Portfolio, portfolio_of
 from core.allocation.suggestion import Suggestion, suggest
 from core.allocation.trades import Trade, trades_to
 from core.arrays import Floats
-from core.caching import cached_property
 from core.errors import InputError
 from core.review.policy import Scenario
 from core.review.review import Review

@@ -46,7 +46,7 @@ class Candidate:
             free = portfolio.tradable & ~portfolio.locked
             payers = np.flatnonzero(free) if source == EVERYONE else np.array([roster.position(source)])
             if not portfolio.tradable[payers].all():
-                raise InputError(portfolio.why_not_traded(payers[0]))
+                raise InputError(portfolio.why_not_traded(int(payers[0])))
             if amount > (held := amounts[payers].sum()):
                 raise InputError(f"That source holds only {money(held, roster.money)}.")
             amounts[payers] *= 1 - amount / held

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from core.allocation.portfolio import Portfolio
 from core.arrays import Bools, Floats
-from core.caching import cached_property
 from core.errors import InputError
 from core.review.policy import Policy
 
@@ -80,7 +80,7 @@ class Limits:
     def slack(self) -> float:
         return SLACK * self.total
 
-    def without(self, rule: Rule) -> "Limits":
+    def without(self, rule: Rule) -> Limits:
         nobody, count = np.zeros_like(self.locked), len(self.portfolio)
         lifted: dict[str, dict] = {
             "lock-up": {"locked": nobody},

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from core.allocation.risk import Risk, risk_of
 from core.arrays import Floats
-from core.caching import cached_property
 from core.posterior.mixture import Mixture
 from core.review.review import Review
 

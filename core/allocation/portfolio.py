@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.numerals import MONEY, dressed, typed_number
 from core.platform.roster import Roster, bare_name, ids_of

@@ -1,12 +1,12 @@
 """Who belongs at the top and the bottom, and how sure that is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.allocation.allocation import Allocation
 from core.arrays import Bools, Floats, Ints, chunks
-from core.caching import cached_property
 from core.review.review import Review
 
 TOP = 5

@@ -1,12 +1,12 @@
 """How the managers' returns will move together, and the platform Sharpe ratio that follows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.allocation.correlations import return_loadings
 from core.arrays import Floats, Ints
-from core.caching import cached_property
 from core.records.records import Records
 
 RECENT_YEARS = 5

@@ -35,7 +35,9 @@ def spliced(
     Also returns the parts of which anything is left.
     """
     by_series = _by_series(histories, places, len(names))
-    entries = {name: np.concatenate([getattr(each, name) for each in histories]) for name in BY_ENTRY}
+    entries: dict[str, np.ndarray] = {
+        name: np.concatenate([getattr(each, name) for each in histories]) for name in BY_ENTRY
+    }
     entries["series"] = np.concatenate(
         [each.each(place) for each, place in zip(histories, places, strict=True)]
     ).astype(np.int32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from core.allocation.allocation import Allocation
 from core.allocation.conflicts import Conflict
 from core.allocation.limits import moved
 from core.arrays import Bools, Floats
-from core.caching import cached_property
 from core.errors import InputError
 from core.platform.raw import RawStatistics, raw_statistics
 from core.platform.roster import Roster
@@ -150,7 +150,7 @@ def backtest_weights(
         periods += returns.period_names[end : end + year]
         earned.append(np.nan_to_num(returns.excess[end : end + year]) @ books.T)
         promises.append(np.transpose([promise for _, promise in chosen]))
-        moves.append(list(map(moved, held, books)))
+        moves.append(list(map(moved, held, books, strict=True)))
     if len(earned) < FEWEST_MEETINGS:
         raise InputError(
             f"A backtest of weights needs {LEAST_YEARS + FEWEST_MEETINGS} years of returns from"

@@ -1,13 +1,13 @@
 """What new files change, for the analyst to see before accepting them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.book.book import Restatement
 from core.book.edits import FACTS, cells_of, header_of
 from core.book.splicing import ROUNDING
-from core.caching import cached_property
 from core.meetings.slips import slips
 from core.performance.periods import ends, is_late
 from core.platform.platform import Platform

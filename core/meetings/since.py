@@ -1,13 +1,13 @@
 """What has changed since the last meeting, and why."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.meetings.changes import Changes
 from core.performance.periods import ends

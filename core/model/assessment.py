@@ -1,12 +1,12 @@
 """A posterior that knows the records it came from, and can say how it got from them to each estimate."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.model.pooling import Pool
 from core.posterior.mixture import Mixture
 from core.posterior.result import Posterior, Rows
@@ -37,7 +37,7 @@ class Assessment(Posterior):
     lasting_doubt: Floats | None = None
 
     @classmethod
-    def of(cls, posterior: Posterior, links: Links, **rest: Any) -> "Assessment":
+    def of(cls, posterior: Posterior, links: Links, **rest: Any) -> Assessment:
         own_weight = np.where(links.pooled, np.clip(posterior.own_weight, 0, 1), 1)
         posterior = replace(posterior, own_weight=own_weight)
         return cls(

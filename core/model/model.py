@@ -31,10 +31,10 @@ class Model:
         if not (math.isfinite(self.premium) and 0 <= self.premium_spread < math.inf):
             raise InputError("The market's premium must be a finite number, and its spread 0 or more.")
 
-    def with_tau(self, tau: float | None) -> "Model":
+    def with_tau(self, tau: float | None) -> Model:
         return replace(self, prior=replace(self.prior, tau=tau))
 
-    def with_family(self, prior: Prior) -> "Model":
+    def with_family(self, prior: Prior) -> Model:
         """Keeps a fixed τ, if that family has one."""
         return replace(self, prior=prior).with_tau(self.prior.tau if prior.integrated else None)
 

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.caching import cached_property
 from core.posterior.effects import EffectSystem
 from core.posterior.families.normal import NormalPrior
 from core.posterior.linked import linked

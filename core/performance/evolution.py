@@ -80,7 +80,7 @@ def evolutions_of(review: Review, ids: Sequence[str]) -> dict[str, Evolution]:
         raise InputError("Only returns can show how an estimate evolved.")
     managers, rows = platform.roster.positions(ids), range(len(returns.periods))[slice(*measurement.periods)]
     firsts, history = _first_ranked(review, returns, managers, rows), []
-    for row in _earlier_rows(firsts.min(), rows, len(review.records)):
+    for row in _earlier_rows(int(firsts.min()), rows, len(review.records)):
         known = _as_known(platform, returns, managers[firsts <= row], slice(rows.start, row + 1))
         begun = {id for id, first in zip(ids, firsts, strict=True) if first <= row}
         # Their returns pass the checks today, so a freak ratio in the first months was no typing error.

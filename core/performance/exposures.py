@@ -1,11 +1,11 @@
 """Are we paying for the market? Each manager's beta, and the alpha that is left."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.model.model import Model
 from core.performance.benchmarks import NONE

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr, stdtr
 
 from core.arrays import Bools, Floats, centred
-from core.caching import cached_property
 from core.performance.likeness import average_of_others, correlations
 from core.performance.periods import compound, is_late, last_years
 from core.performance.results import drawdowns, growth

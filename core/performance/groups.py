@@ -1,11 +1,11 @@
 """The platform by strategy or, where none is given, by manager."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.caching import cached_property
 from core.performance.likeness import CORRELATION_YEARS, correlation_matrix
 from core.performance.periods import by_month, last_years
 from core.performance.pro_forma import ProForma

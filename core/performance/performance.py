@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.performance.benchmarks import NONE, manager_benchmarks, platform_benchmark
 from core.performance.exposures import Exposures

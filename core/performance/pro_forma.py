@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.performance.periods import by_month, last_years, rows_from, unbroken
 from core.performance.results import growth
 from core.performance.series import Group

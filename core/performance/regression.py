@@ -30,14 +30,14 @@ class Regression:
     hedged: Floats  # (k, periods): the returns less what the factors explain, so their mean is alpha
 
     @classmethod
-    def unknown(cls, periods: int, managers: int) -> "Regression":
+    def unknown(cls, periods: int, managers: int) -> Regression:
         betas, blank = np.full((managers, 1), np.nan), np.full(managers, np.nan)
         hedged = np.full((managers, periods), np.nan)
         return cls(
             betas, betas, blank, blank, blank, blank, blank, blank, np.zeros(managers, dtype=bool), hedged
         )
 
-    def replaced(self, rows: np.ndarray, other: "Regression") -> "Regression":
+    def replaced(self, rows: np.ndarray, other: Regression) -> Regression:
         """`other` holds only those rows."""
         parts = {spec.name: getattr(self, spec.name).copy() for spec in fields(self)}
         for name, values in parts.items():

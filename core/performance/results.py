@@ -1,11 +1,11 @@
 """Period returns and drawdowns, before cash is subtracted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.caching import cached_property
 from core.performance.periods import grace, return_from, rows_from, this_year, trailing
 from core.platform.raw import raw_statistics
 from core.platform.returns import Returns
@@ -78,7 +78,7 @@ class Track:
     def results(self) -> Results:
         return results_of(self.returns)
 
-    def since(self, day: np.datetime64) -> "Track | None":
+    def since(self, day: np.datetime64) -> Track | None:
         """From the first whole period after this day, if there is one."""
         row = int(rows_from(self.returns, np.array([day]))[0])
         if np.isnat(day) or not self.returns.dated or row >= len(self.returns.periods):

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.performance.likeness import CORRELATION_YEARS, closest
 from core.performance.periods import by_month, last_years

@@ -31,9 +31,9 @@ class Platform:
     def returns(self) -> Returns | None:
         return self.reported if isinstance(self.reported, Returns) else None
 
-    def select(self, managers: Ints) -> "Platform":
+    def select(self, managers: Ints) -> Platform:
         return replace(self, roster=self.roster.select(managers), reported=self.reported.select(managers))
 
-    def window(self, rows: slice) -> "Platform":
+    def window(self, rows: slice) -> Platform:
         """A summary has no periods to cut."""
         return self if self.returns is None else replace(self, reported=self.returns.window(rows))

@@ -1,11 +1,11 @@
 """Returns, period by period."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.platform.calendar import Days
 from core.platform.raw import RawStatistics, raw_statistics
 
@@ -55,11 +55,11 @@ class Returns:
             return [f"period {number}" for number in self.periods]
         return self.periods.astype(f"datetime64[{'M' if self.per_year <= 12 else 'D'}]").astype(str).tolist()
 
-    def select(self, managers: Ints) -> "Returns":
+    def select(self, managers: Ints) -> Returns:
         calendars = None if self.calendars is None else self.calendars[managers]
         return replace(self, total=self.total[:, managers], calendars=calendars)
 
-    def with_blanks(self, managers: int) -> "Returns":
+    def with_blanks(self, managers: int) -> Returns:
         """Followed by that many who have no returns."""
         if not managers:
             return self
@@ -71,5 +71,5 @@ class Returns:
             self, total=np.pad(self.total, ((0, 0), more), constant_values=np.nan), calendars=calendars
         )
 
-    def window(self, rows: slice | Bools) -> "Returns":
+    def window(self, rows: slice | Bools) -> Returns:
         return replace(self, total=self.total[rows], cash=self.cash[rows], periods=self.periods[rows])

@@ -5,13 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints, rows_of
-from core.caching import cached_property
 from core.errors import InputError
 from core.platform.calendar import Days
 
@@ -87,7 +87,7 @@ class Roster:
     stated: frozenset[str] = frozenset()  # the facts that the files give
 
     @classmethod
-    def of(cls, names: Sequence[str], **facts: Any) -> "Roster":
+    def of(cls, names: Sequence[str], **facts: Any) -> Roster:
         """A fact that is left out, or is None, takes its value from NOT_GIVEN."""
         arrays: dict[str, Any] = {}
         stated = frozenset(fact for fact in NOT_GIVEN if facts.get(fact) is not None)
@@ -144,7 +144,7 @@ class Roster:
         wanted = set(names)
         return frozenset(id for id, name in zip(self.ids, self.names, strict=True) if name in wanted)
 
-    def select(self, managers: Ints) -> "Roster":
+    def select(self, managers: Ints) -> Roster:
         rows = managers.tolist()
         return replace(
             rows_of(self, managers),

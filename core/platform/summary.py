@@ -23,7 +23,7 @@ class Summary:
     next_period: Floats | None = None
     truth: Floats | None = None  # known only in simulation
 
-    def with_blanks(self, managers: int) -> "Summary":
+    def with_blanks(self, managers: int) -> Summary:
         """Followed by that many who have no record."""
         arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
         blanks: Any = {
@@ -31,5 +31,5 @@ class Summary:
         }
         return replace(self, **blanks)
 
-    def select(self, managers: Ints) -> "Summary":
+    def select(self, managers: Ints) -> Summary:
         return rows_of(self, managers)

@@ -1,11 +1,11 @@
 """A system with one centre, whose prior is flat, and luck with any covariance."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints, chunks
-from core.caching import cached_property
 from core.posterior.noise import SpectralNoise
 from core.posterior.system import Solution
 

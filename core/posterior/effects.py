@@ -1,11 +1,11 @@
 """A system in which managers share a few effects and are otherwise independent. Its cost is linear in k."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints, chunks, rows_of
-from core.caching import cached_property
 from core.posterior.hypotheses import Hypotheses, Tails
 from core.posterior.noise import FactorNoise
 from core.posterior.system import Solution
@@ -30,7 +30,7 @@ class EffectSystem:
     typical_tau: float = np.inf  # the scale of τ's prior
 
     @classmethod
-    def plain(cls, x: Floats, noise: FactorNoise) -> "EffectSystem":
+    def plain(cls, x: Floats, noise: FactorNoise) -> EffectSystem:
         flat = np.array([[FLAT * (noise.variance.mean() + x.var())]])
         ones = np.ones(x.size)
         centre = Hypotheses(np.ones(1), flat, 0 * flat)
@@ -48,7 +48,7 @@ class EffectSystem:
     def loadings(self) -> Floats:
         return np.column_stack([self.skill, self.noise.loadings])
 
-    def select(self, managers: Ints) -> "EffectSystem":
+    def select(self, managers: Ints) -> EffectSystem:
         noise = self.noise
         own, loadings, rank = noise.own[managers], noise.loadings[managers], noise.rank[managers]
         return replace(rows_of(self, managers), noise=FactorNoise(own, loadings, rank.argsort().argsort()))

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.caching import cached_property
 from core.errors import InputError
 
 NEGLIGIBLE = 11.0  # log mass below the peak at which a grid may end
@@ -53,11 +53,11 @@ class Axis:
     def log_widths(self) -> Floats:
         return np.log(np.cosh(self.u))
 
-    def spanning(self, low: float, high: float, widest_step: float | None = None) -> "Axis":
+    def spanning(self, low: float, high: float, widest_step: float | None = None) -> Axis:
         low = 0.0 if self.folded and low < 0.05 * high else low
         return replace(self, low=low, high=high, widest_step=widest_step or self.widest_step)
 
-    def improved(self, log_mass: Floats) -> "Axis | None":
+    def improved(self, log_mass: Floats) -> Axis | None:
         """A better axis for `log_mass`, of shape (size, others), or None if this one will do."""
         u, step = self.u, self.step
         profile = log_mass.max(axis=1)

@@ -35,7 +35,7 @@ class _Block(NamedTuple):
     alone: Floats  # (nodes, k)
 
     @classmethod
-    def of(cls, system: System, family: Nodes, nodes: Ints) -> "_Block":
+    def of(cls, system: System, family: Nodes, nodes: Ints) -> _Block:
         between = family.solution.between[nodes]
         covariance = family.solution.covariance[nodes] + between.mT @ between
         shared, own, alone = system.roots(family.variances[nodes], covariance)
@@ -54,7 +54,7 @@ class _Block(NamedTuple):
         normals = rng.standard_normal((node.size, own.shape[2]), dtype=np.float32)
         its_own = rng.standard_normal(shape, dtype=np.float32).take(rank, axis=1) * alone[node]
         scatter, ends = np.empty_like(its_own), counts.cumsum()
-        spans = list(map(slice, ends - counts, ends))
+        spans = list(map(slice, ends - counts, ends, strict=True))
         for at, rows in enumerate(spans):
             its_own[rows] += normals[rows] @ own[at].T
             scatter[rows] = normals[rows] @ shared[at].T

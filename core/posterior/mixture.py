@@ -1,13 +1,13 @@
 """Mixtures of normals: the form that every posterior and predictive distribution takes here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from core.arrays import Floats, Ints, chunks
-from core.caching import cached_property
 
 ROOT_TWO_PI = np.sqrt(2 * np.pi)
 # Newton's error is about the square of its last step, here in standard deviations.
@@ -24,11 +24,11 @@ class Mixture:
     sds: Floats
 
     @classmethod
-    def of(cls, weights: ArrayLike, means: ArrayLike, sds: ArrayLike) -> "Mixture":
+    def of(cls, weights: ArrayLike, means: ArrayLike, sds: ArrayLike) -> Mixture:
         """Broadcasts the three arrays against each other, without copies."""
         return cls(*np.broadcast_arrays(*np.atleast_2d(weights, means, sds)))
 
-    def __getitem__(self, rows: slice | Ints | list[int]) -> "Mixture":
+    def __getitem__(self, rows: slice | Ints | list[int]) -> Mixture:
         return Mixture(self.weights[rows], self.means[rows], self.sds[rows])
 
     def _average(self, values: Floats) -> Floats:
@@ -52,15 +52,15 @@ class Mixture:
     def density(self, at: ArrayLike) -> Floats:
         return self._average(np.exp(-0.5 * self._standardised(at) ** 2) / self.sds) / ROOT_TWO_PI
 
-    def with_noise(self, variance: ArrayLike, gain: ArrayLike = 1.0) -> "Mixture":
+    def with_noise(self, variance: ArrayLike, gain: ArrayLike = 1.0) -> Mixture:
         """The distribution of (value + independent noise) × gain."""
         variance, gain = np.asarray(variance)[..., None], np.asarray(gain)[..., None]
         return Mixture(self.weights, gain * self.means, gain * np.sqrt(self.sds**2 + variance))
 
-    def shifted(self, by: Floats) -> "Mixture":
+    def shifted(self, by: Floats) -> Mixture:
         return Mixture(self.weights, self.means + by[..., None], self.sds)
 
-    def updated(self, x: ArrayLike, se: ArrayLike) -> tuple["Mixture", Floats]:
+    def updated(self, x: ArrayLike, se: ArrayLike) -> tuple[Mixture, Floats]:
         """Each row's posterior after a record `x` with error `se`, and the record's log density."""
         x, variance = np.asarray(x)[..., None], np.asarray(se)[..., None] ** 2
         total = self.sds**2 + variance

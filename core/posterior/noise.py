@@ -5,12 +5,12 @@ With P = (Σ + τ²I)⁻¹ and the shrinkage matrix B = ΣP, a normal population
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
 from core.arrays import Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.correlation import Correlation, FactorCorrelation
 
@@ -27,7 +27,7 @@ class FactorNoise:
     own: Floats  # (k,)
     loadings: Floats  # F, (k, factors)
     rank: Ints  # each manager's place in an order that does not depend on the rows'
-    unscaled: "FactorNoise | None" = None  # of which this is a multiple, and whose work it shares
+    unscaled: FactorNoise | None = None  # of which this is a multiple, and whose work it shares
 
     @property
     def independent(self) -> bool:
@@ -38,10 +38,10 @@ class FactorNoise:
         return self.own + np.einsum("ij,ij->i", self.loadings, self.loadings)
 
     @property
-    def as_factors(self) -> "FactorNoise":
+    def as_factors(self) -> FactorNoise:
         return self
 
-    def scaled(self, factor: float) -> "FactorNoise":
+    def scaled(self, factor: float) -> FactorNoise:
         return FactorNoise(
             self.own * factor, self.loadings * np.sqrt(factor), self.rank, self.unscaled or self
         )
@@ -130,7 +130,7 @@ class SpectralNoise:
     rank: Ints
     independent = False
 
-    def scaled(self, factor: float) -> "SpectralNoise":
+    def scaled(self, factor: float) -> SpectralNoise:
         return replace(self, eigenvalues=self.eigenvalues * factor, variance=self.variance * factor)
 
     @cached_property

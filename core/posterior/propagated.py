@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, chunks
-from core.caching import cached_property
 from core.posterior.dense import DenseSystem
 from core.posterior.effects import EffectSystem
 from core.posterior.grid import Axis, settle
@@ -37,7 +37,7 @@ class Propagated:
     @classmethod
     def of(
         cls, system: System, prior: Prior, spread: Spread, families: list[Nodes], weights: Floats
-    ) -> "Propagated":
+    ) -> Propagated:
         """`weights` are (families, taus). Unlikely nodes are let go, as each has arrays of all managers."""
         kept = np.where(weights > NEGLIGIBLE * weights.max(), weights, 0)
         likely = [

@@ -34,7 +34,7 @@ class Nodes:
     solution: Solution
     log_evidence: Floats  # (taus,)
 
-    def select(self, taus: Ints) -> "Nodes":
+    def select(self, taus: Ints) -> Nodes:
         solution = Solution(*(part[taus] for part in self.solution))
         beliefs = self.means[taus], self.variances[taus]
         return Nodes(self.taus[taus], self.scales, self.chances, *beliefs, solution, self.log_evidence[taus])

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Bools, Floats
-from core.caching import cached_property
 from core.errors import InputError
 from core.posterior.mixture import Mixture
 from core.posterior.prior import Prior, ScaleMixture
@@ -33,7 +33,7 @@ class Population:
     @classmethod
     def on_nodes(
         cls, weights: Floats, centres: Floats, taus: Floats, tails: ScaleMixture | None = None
-    ) -> "Population":
+    ) -> Population:
         """Normal, unless `tails` gives another shape."""
         scales, scale_weights = tails.scale_nodes() if tails else (np.ones(1), np.ones(1))
         return cls(weights, Mixture.of(scale_weights, centres[:, None], taus[:, None] * scales))

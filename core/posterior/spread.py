@@ -1,11 +1,11 @@
 """What is known of τ, the spread of true skill."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.caching import cached_property
 from core.posterior.grid import Axis
 
 CURVE_POINTS = 1201

@@ -158,7 +158,7 @@ class ReadOptions:
                     f"The setting “{name.replace('_', ' ')}” does not apply to {what}. Clear it."
                 )
 
-    def suspect(self, question: "Question", readback: ReadBack, grave: bool = True) -> None:
+    def suspect(self, question: Question, readback: ReadBack, grave: bool = True) -> None:
         """About something that can be read as it stands. A question that is not asked is noted."""
         if self.asking >= (Asking.GRAVE if grave else Asking.ALL):
             raise question
@@ -187,7 +187,7 @@ class Question(InputError):
         self.answers = answers  # each answer's label → the overrides that give it
 
     @classmethod
-    def about(cls, name: str, text: str, labels: dict[Any, str]) -> "Question":
+    def about(cls, name: str, text: str, labels: dict[Any, str]) -> Question:
         return cls(text, {label: {name: value} for value, label in labels.items()})
 
 

@@ -37,7 +37,7 @@ class ReadBack:
     skipped_count: int = 0
     notes: list[str] = field(default_factory=list)
     platform: Platform | None = None  # kept even if nobody in it can be ranked
-    parts: list["ReadBack"] = field(default_factory=list)  # for each file or sheet, if there are several
+    parts: list[ReadBack] = field(default_factory=list)  # for each file or sheet, if there are several
     failed_part: int = 0
 
     def skip(self, row: int, column: str, text: object, reason: str) -> None:
@@ -61,7 +61,7 @@ class ReadBack:
         """Columns of returns that turned out to be cash or a benchmark."""
         self.roles |= {name: kind for name, kind in kinds.items() if self.roles.get(name) == "manager"}
 
-    def of_part(self, at: int) -> "ReadBack":
+    def of_part(self, at: int) -> ReadBack:
         """One part's columns and settings, beside what is known of the whole book."""
         if not self.parts:
             return self

@@ -21,7 +21,7 @@ CHANCES = np.array([0.55, 0.1, 0.15, 0.2])  # before the evidence
 
 def _kept(years: Floats | float) -> Floats:
     """The covariance of the passing part at one end of a spell with its mean over the spell."""
-    return -np.expm1(-years / MEMORY_YEARS) * MEMORY_YEARS / years
+    return np.asarray(-np.expm1(-years / MEMORY_YEARS) * MEMORY_YEARS / years)
 
 
 def _averaged(years: Floats | float) -> Floats:
@@ -38,7 +38,7 @@ class Drift:
     years: Floats  # of each record
     silence: Floats  # the years since it ended
 
-    def stretched(self, times: float) -> "Drift":
+    def stretched(self, times: float) -> Drift:
         return replace(self, years=self.years * times)
 
     @property

@@ -4,11 +4,11 @@ Returns here are standardised: mean 0 and variance 1 over each manager's own dat
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats
-from core.caching import cached_property
 
 LEAST_OWN_SHARE = 0.005  # of a manager's variance
 WELL_SEEN = 0.25  # the reliability below which the others' average is mostly noise

@@ -1,11 +1,11 @@
 """The records of the managers who are ranked."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.platform.calendar import LAST_DAY
 from core.platform.returns import Returns

@@ -42,7 +42,7 @@ class Snapshot:
     decimals: int = 2
 
     @classmethod
-    def of(cls, review: Review) -> "Snapshot":
+    def of(cls, review: Review) -> Snapshot:
         roster, findings = review.records.roster, [proposal_line(review)]
         managers = {"id": list(roster.ids), "name": list(roster.names)} | _listed(manager_figures(review))
         if review.records.volatility is not None:

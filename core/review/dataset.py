@@ -1,13 +1,14 @@
 """A bundle of sources once it has been read, with the work that every review of it shares."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import rows_of
 from core.book.book import Book
 from core.book.sources import name_of
-from core.caching import Cache, cached_property
+from core.caching import Cache
 from core.model.assessment import Assessment
 from core.model.model import Model
 from core.platform.platform import Platform
@@ -64,14 +65,14 @@ class Dataset:
     def fit(self, model: Model) -> Assessment:
         return self.fits.get(model, lambda: model.fit(self.records))
 
-    def remeasured(self, measurement: Measurement, platform: Platform | None = None) -> "Dataset":
+    def remeasured(self, measurement: Measurement, platform: Platform | None = None) -> Dataset:
         book = replace(self.book, platform=platform or self.platform)
         records = records_of(book.platform, measurement)
         if platform is None and measurement.periods == self.measurement.periods:
             records = replace(records, known_funds=_funds_among(records, self.records))
         return replace(self, book=book, measurement=measurement, records=records)
 
-    def sample(self, managers: int) -> "Dataset":
+    def sample(self, managers: int) -> Dataset:
         """So many of the ranked managers, as if at random."""
         ranked = self.records.roster
         rows = self.platform.roster.positions(ranked.ids)[ranked.by_id[:managers]]

@@ -1,11 +1,11 @@
 """Strategies, and each manager's place within its own."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.caching import cached_property
 from core.review.review import Review
 
 UNLABELLED = "No strategy given"

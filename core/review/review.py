@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Bools, Floats
-from core.caching import cached_property
 from core.errors import InputError
 from core.model.assessment import Assessment
 from core.model.model import Model
@@ -50,7 +50,7 @@ class Review:
             raise InputError(f"Spread of true skill is far too large for records of {low} to {high}.")
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> "Review":
+    def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> Review:
         """From a link, a form, flags or a saved review."""
         return cls(dataset, Assumptions.parse(settings), Policy.parse(settings))
 
@@ -59,10 +59,10 @@ class Review:
         """Those that are off their defaults."""
         return self.assumptions.changed() | self.policy.changed()
 
-    def under(self, **changes: Any) -> "Review":
+    def under(self, **changes: Any) -> Review:
         return replace(self, assumptions=replace(self.assumptions, **changes))
 
-    def remeasured(self, **changes: Any) -> "Review":
+    def remeasured(self, **changes: Any) -> Review:
         """The same model and the same manager in focus, with the measurement changed."""
         dataset = self.dataset.remeasured(replace(self.dataset.measurement, **changes))
         years = self.assumptions.years and self.stretch * float(np.median(dataset.records.years))
@@ -107,7 +107,7 @@ class Review:
         return Model(prior, plain, assumptions.premium, assumptions.premium_spread, self.stretch)
 
     @cached_property
-    def usual(self) -> "Review":
+    def usual(self) -> Review:
         """With every slider and field at rest. Axes are sized by it, so that they hold still."""
         return Review(self.dataset, Assumptions(model=self.assumptions.model))
 

@@ -36,7 +36,7 @@ class SavedReview:
     format: int  # in which it was saved. Links to a version of format 1 name managers by position.
 
     @classmethod
-    def from_row(cls, row: sqlite3.Row) -> "SavedReview":
+    def from_row(cls, row: sqlite3.Row) -> SavedReview:
         return cls(**dict(row) | {name: json.loads(row[name]) for name in ("settings", "headline")})
 
 

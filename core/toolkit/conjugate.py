@@ -15,7 +15,7 @@ from core.errors import InputError
 class Beta:
     a: float
     b: float
-    prior: "Beta | None" = None
+    prior: Beta | None = None
 
     @property
     def mean(self) -> float:
@@ -42,7 +42,7 @@ def beta_binomial(wins: float, trades: float, a: float = 1, b: float = 1) -> Bet
 class Normal:
     mean: float
     sd: float
-    prior: "Normal | None" = None
+    prior: Normal | None = None
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         reach = float(ndtri((1 + level) / 2)) * self.sd
@@ -68,7 +68,7 @@ class NormalInverseGamma:
     kappa: float
     alpha: float
     beta: float
-    prior: "NormalInverseGamma | None" = None
+    prior: NormalInverseGamma | None = None
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         """Of the mean, whose distribution is Student-t."""

@@ -4,12 +4,12 @@ It shares no likelihood code with the quadrature, which is what makes sampling a
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, checked_records, chunks
-from core.caching import cached_property
 from core.posterior.correlation import Correlation
 from core.posterior.families.normal import NormalPrior
 from core.posterior.noise import SpectralNoise, noise_of
@@ -30,7 +30,7 @@ class Draws:
     acceptance_rate: float
     divergences: int = 0
 
-    def squeezed(self, chains: int | None) -> "Draws":
+    def squeezed(self, chains: int | None) -> Draws:
         if chains is not None:
             return self
         return Draws(
@@ -48,7 +48,7 @@ class Marginal:
     basis: Floats | None = None
 
     @classmethod
-    def of(cls, x: ArrayLike, se: ArrayLike, corr: Correlation = None) -> "Marginal":
+    def of(cls, x: ArrayLike, se: ArrayLike, corr: Correlation = None) -> Marginal:
         x, se = checked_records(x, se, at_least=FEWEST_TO_LEARN)
         if corr is not None and np.ndim(corr) == 0:
             corr = np.where(np.eye(x.size, dtype=bool), 1.0, np.asarray(corr))

@@ -18,7 +18,10 @@ def test_the_bridge_follows_the_focus_and_the_model(visitor, file):
     for slider in ("years", "tau", "prior"):
         before = [visitor.drawn(name) for name in FIGURES]
         visitor.slide(slider, Keys.RIGHT * 5)
-        visitor.until(lambda before=before: all(map(str.__ne__, map(visitor.drawn, FIGURES), before)), slider)
+        visitor.until(
+            lambda before=before: all(map(str.__ne__, map(visitor.drawn, FIGURES), before, strict=True)),
+            slider,
+        )
         visitor.click("#reset")
         visitor.until(lambda before=before: [visitor.drawn(name) for name in FIGURES] == before)
 

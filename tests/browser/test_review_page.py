@@ -46,7 +46,7 @@ def test_moved_figures_are_those_that_a_new_page_draws(visitor):
     visitor.sees("earned over 5 years", "#verdict")
     visitor.at("years=5")
     moved = pictures()
-    assert all(map(str.__ne__, moved, before)) and not visitor.run("return window.whole")
+    assert all(map(str.__ne__, moved, before, strict=True)) and not visitor.run("return window.whole")
     visitor.driver.refresh()
     visitor.until(lambda: pictures() == moved)
 

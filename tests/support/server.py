@@ -29,7 +29,7 @@ def wait_until_healthy(url, process):
         try:
             if requests.get(f"{url}health", timeout=10).text == "OK":
                 return
-        except (requests.ConnectionError, requests.Timeout):  # Gunicorn listens before its workers start
+        except requests.ConnectionError, requests.Timeout:  # Gunicorn listens before its workers start
             time.sleep(0.05)
     raise TimeoutError(url)
 

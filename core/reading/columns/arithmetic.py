@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.reading.columns.survey import Survey
 
 MOST_COLUMNS = 2000

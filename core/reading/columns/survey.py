@@ -2,12 +2,12 @@
 
 import contextlib
 import re
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.platform.calendar import Days
 from core.reading.cells.dates import from_numbers
 from core.reading.cells.numbers import LARGEST_NUMBER

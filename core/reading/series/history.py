@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.caching import cached_property
 from core.errors import InputError
 from core.reading.cells.numbers import LARGEST_NUMBER
 from core.reading.readback import MOST_LISTED, ReadBack
@@ -89,7 +89,7 @@ class History:
         earlier[self.gaps == 0] = np.nan
         return earlier
 
-    def keep(self, entries: Bools | Ints) -> "History":
+    def keep(self, entries: Bools | Ints) -> History:
         arrays: dict[str, Any] = {name: getattr(self, name)[entries] for name in BY_ENTRY}
         return replace(self, **arrays)
 

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from core.arrays import Bools, Ints
-from core.caching import cached_property
 from core.reading.cells.values import CellKind, Values
 
 
@@ -66,7 +66,7 @@ class RawTable:
         filled = np.where(self.kinds[:, column] > CellKind.EMPTY, np.arange(len(self.rows)), 0)
         return self.codes[np.maximum.accumulate(filled), column]
 
-    def keep(self, rows: Bools) -> "RawTable":
+    def keep(self, rows: Bools) -> RawTable:
         return self if rows.all() else replace(self, codes=self.codes[rows], rows=self.rows[rows])
 
 
