@@ -107,7 +107,7 @@ def _compounded(history: History, periods: Ints, ends: Ints, frequency: Frequenc
     opened = (adjacent & np.roll(closed, 1)) | (on_time & ~nav[first])
     breaks = ~unbroken & ~nav
     breaks[first] = False
-    apart = np.maximum(history.gaps, np.append(history.gaps[1:], 0))[first] > 0.65 * length
+    apart = np.maximum(history.gaps, np.pad(history.gaps[1:], (0, 1)))[first] > 0.65 * length
     whole = (
         (first == last) & apart & ~nav[first] & (history.each(history.per_year)[first] == frequency.per_year)
     )

@@ -154,7 +154,7 @@ def test_a_candidate_is_discounted_as_those_who_were_hired_have_been():
     before = ages(rng, 60) < 12
     records = core.measure(earned(0.3 + 1.0 * before, rng.standard_normal(before.shape)))
     since = records.returns.periods[before.sum(axis=0) - 1]
-    since[:2] = np.datetime64("NaT")
+    since[:2] = np.datetime64("NaT", "D")
     status = np.array(["candidate", *["held"] * 59], dtype=object)
     post = core.assess(with_facts(records, invested_since=since, status=status))
     assert post.bridge["early_years"][:2] == pytest.approx([-1, 0], abs=0.15)
