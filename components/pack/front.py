@@ -139,7 +139,7 @@ def _asked(paper: Paper, plan: Plan) -> list[Block]:
         Words(f"{judgement(paper.allocation, action, plan)} {words.plan_detail(plan)}"),
         *or_reason(lambda: _robustness(paper, key, action)),
         caution(stale),
-        caution(*broken[:MOST_BREACHES], *more, doubted),
+        caution(*broken[:MOST_BREACHES], *more, doubted, *paper_words.final_sales(plan)),
         _largest(trades_table(plan, reasons=not own)),
     ]
 

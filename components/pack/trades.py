@@ -24,6 +24,7 @@ from core.allocation.decision import Decision, hindsight
 from core.errors import InputError
 from core.report import decision as words
 from core.report.minutes import decision_finding, hindsight_finding, hindsight_notes
+from core.report.paper import final_sales
 from core.report.proposal import judgement
 from core.report.trades import candidate_findings
 from core.review.policy import Scenario
@@ -35,7 +36,7 @@ def _own(allocation: Allocation, action: str, plan: Plan) -> list[Block]:
     return [
         finding(judgement(allocation, action, plan)),
         Words(words.plan_detail(plan)),
-        *cautions(words.breach_sentences(plan)),
+        *cautions([*words.breach_sentences(plan), *final_sales(plan)]),
         Listing(tables.trades_table(plan, reasons=False), IN_FULL),
     ]
 

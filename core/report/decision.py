@@ -11,7 +11,7 @@ from core.allocation.ranking import Ranking
 from core.errors import InputError
 from core.phrases import a_chance, counted, decimal, listed, money, percent, points
 from core.records.records import Records
-from core.report.paper import doubtful_purchases
+from core.report.paper import doubtful_purchases, final_sales
 from core.review.review import Review
 
 VERBS = {0: "withdrawing", 0.5: "halving", 2: "doubling", 3: "tripling"}
@@ -230,10 +230,7 @@ def suggestion_notes(allocation: Allocation) -> list[str]:
     notes = [f"The default {listed(lifted)} gave way, so that the other limits could be met."] * bool(lifted)
     stuck = [each for each in plan.breaches if each.rule in ("minimum", "maximum")]
     notes += [f"{breach_sentence(each, plan)} Its terms allow no cure." for each in stuck]
-    notes.append(doubtful_purchases(plan, Ranking(allocation)))
-    if for_good := [each.name for each in plan.trades if each.amount < 0 and plan.limits.closed[each.row]]:
-        notes.append(f"What is taken from {listed(for_good, 4)} cannot be put back: closed to new money.")
-    return list(filter(None, notes))
+    return list(filter(None, [*notes, doubtful_purchases(plan, Ranking(allocation)), *final_sales(plan)]))
 
 
 def _risk_notes(records: Records) -> list[str]:

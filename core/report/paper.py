@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from core.allocation.allocation import Plan
 from core.allocation.ranking import Ranking
 from core.errors import InputError
@@ -65,6 +67,16 @@ def doubtful_purchases(plan: Plan, ranking: Ranking, flags: Mapping[str, str] | 
         doubts += [f"flagged: {flags[trade.name]}"] if flags and trade.name in flags else []
         named += [f"{trade.name} ({'; '.join(doubts)})"] * bool(doubts)
     return f"It adds to {listed(named, MOST_NAMED)}." if named else ""
+
+
+def final_sales(plan: Plan) -> list[str]:
+    """A sentence, if the plan takes money from a manager who is closed to new money."""
+    limits = plan.limits
+    sold = np.flatnonzero(limits.closed & (plan.amounts < limits.current - limits.slack))
+    names = [limits.portfolio.roster.names[row] for row in sold]
+    return (
+        [f"What is taken from {listed(names, 4)} cannot be put back: closed to new money."] if names else []
+    )
 
 
 def shortcut_note(action: str) -> str:

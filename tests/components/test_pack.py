@@ -19,7 +19,7 @@ from core.evidence.sensitivity import sensitivity
 from core.performance.performance import Performance
 from core.report.robustness import sensitivity_finding
 from tests.support.books import allocation_with, varied_returns
-from tests.support.reviews import review_from, seeded_review, summary_csv
+from tests.support.reviews import id_of, review_from, seeded_review, summary_csv
 from tests.support.server import ROOT
 
 EXAMPLES = ROOT / "assets" / "examples"
@@ -93,6 +93,14 @@ def test_a_decision_that_fails_its_rows_is_not_said_to_survive():
     assert result.overturns("proposal") and said == sensitivity_finding(result, review)
     assert "The conclusion survives" not in page.text
     assert "doubling Example J" in page.select_one("#trades").text
+
+
+def test_page_one_says_when_a_sale_cannot_be_undone():
+    trim = {"proposed": {id_of("Fund 0"): 40, id_of("Fund 1"): 60}}
+    closed, said = allocation_with({"open_to_new": np.arange(8) > 0}, **trim), "Fund 0 cannot be put back"
+    assert said in printed(closed.review).select_one(".decision").text
+    assert said in printed(closed.review, "trades").select_one("#trades").text
+    assert "put back" not in printed(allocation_with(**trim).review).select_one(".decision").text
 
 
 def test_every_name_on_the_lists_is_printed():

@@ -6,7 +6,7 @@ import numpy as np
 from dash import Dash, Input, Output, State, html
 
 from components.address import View
-from components.pages.allocation.proposal import broken_limits
+from components.pages.allocation.proposal import cautions_on
 from components.pages.allocation.settings import CONTROLS, change, in_unit
 from components.shell.actions import Action, Press
 from components.shell.widgets import (
@@ -69,7 +69,7 @@ def _effect(candidate: Candidate, typed: str, source: str) -> html.Div:
     amount = candidate.allocation.portfolio.amount(typed, "The amount")
     plan = candidate.funded(amount, source)
     return html.Div(
-        [finding(funding_finding(candidate, amount, source)), html.P(plan_detail(plan)), broken_limits(plan)]
+        [finding(funding_finding(candidate, amount, source)), html.P(plan_detail(plan)), cautions_on(plan)]
     )
 
 

@@ -30,6 +30,7 @@ from core.allocation.allocation import OWN_NAMES, Allocation, Plan
 from core.allocation.instructions import after_instructions
 from core.errors import InputError
 from core.report import decision
+from core.report.paper import final_sales
 from core.report.proposal import judgement
 from core.review.policy import Policy, Scenario
 
@@ -95,10 +96,12 @@ def layout(allocation: Allocation) -> html.Section:
     )
 
 
-def broken_limits(plan: Plan) -> html.Ul:
+def cautions_on(plan: Plan) -> html.Ul:
     said = decision.breach_sentences(plan)
     more = [f"And {len(said) - MOST_SHOWN:,} more."] * (len(said) > MOST_SHOWN)
-    return html.Ul([html.Li(each) for each in said[:MOST_SHOWN] + more], className="caveats")
+    return html.Ul(
+        [html.Li(each) for each in [*said[:MOST_SHOWN], *more, *final_sales(plan)]], className="caveats"
+    )
 
 
 def _verdict(allocation: Allocation) -> list[Any]:
@@ -107,7 +110,7 @@ def _verdict(allocation: Allocation) -> list[Any]:
     table = trades_table(plan, reasons=False)
     return [
         finding(judgement(allocation, decision.tabled(allocation), plan)),
-        broken_limits(plan),
+        cautions_on(plan),
         folded(
             "Its effect, its trades and their dates",
             html.P(decision.plan_detail(plan)),
@@ -123,7 +126,7 @@ def _shortcut(allocation: Allocation) -> list[Any]:
     return [
         linked_finding(said, allocation.review),
         html.P(decision.multiplied_detail(allocation)),
-        broken_limits(plan),
+        cautions_on(plan),
     ]
 
 
