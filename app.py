@@ -1,5 +1,8 @@
 """Shortlist's entry points: `create_app()`, the WSGI `server`, and `main()`."""
 
+# Otherwise `inspect.signature` would look up names that are imported only for the type checker.
+from __future__ import annotations
+
 import os
 import sys
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,5 @@
 import gc
+import inspect
 import re
 import threading
 
@@ -26,6 +27,10 @@ def page(server, pathname):
         "changedPropIds": ["asked.data"],
     }
     return str(client.post(f"{pathname.rpartition('/')[0]}/_dash-update-component", json=body).json)
+
+
+def test_the_factory_can_be_inspected():
+    assert list(inspect.signature(create_app).parameters) == ["settings", "local"]
 
 
 def test_a_second_app_leaves_the_first_ones_links_alone(data_folder):
